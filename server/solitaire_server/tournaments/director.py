@@ -40,9 +40,9 @@ from solitaire_server.tournaments.called_off import CALLED_OFF
 from solitaire_server.tournaments.page import check_visible, manages, no_such_tournament
 from solitaire_server.tournaments.storage import TOURNAMENTS, UNFINISHED
 from solitaire_server.tournaments.tournament import (
+    DealRoom,
     Entrant,
     Pairing,
-    Table,
     Tournament,
     read_tournament,
 )
@@ -246,7 +246,7 @@ class Director:
     ) -> list[op.Operation]:
         players, wait = tournament.players(pairing), tournament.wait_minutes * MINUTE
         known = await identities.names_of(self._store, players)
-        table = pairing.table = Table(new_code(SOLO_LENGTH), new_code(WATCH_LENGTH), now + wait)
+        table = pairing.table = DealRoom(new_code(SOLO_LENGTH), new_code(WATCH_LENGTH), now + wait)
         played = rules_for(tournament.game, tournament.options, shared=is_shared(tournament.mode))
         header = Header(
             code=table.code,

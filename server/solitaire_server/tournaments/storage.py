@@ -10,7 +10,7 @@ from solitaire_server.live import feed
 from solitaire_server.pending import TOURNAMENTS_DUE
 from solitaire_server.stores import operations as op
 from solitaire_server.tournaments import rules
-from solitaire_server.tournaments.tournament import Table, Tournament, read_tournament
+from solitaire_server.tournaments.tournament import DealRoom, Tournament, read_tournament
 
 TOURNAMENTS: Final = "tournaments"
 """A map from each code to its `Tournament`."""
@@ -30,7 +30,7 @@ class Summary(Struct, frozen=True):
 class Call(Struct, frozen=True):
     """A player's deal to play now."""
 
-    table: Table
+    table: DealRoom
     name: str
     round: str
     opponent: str

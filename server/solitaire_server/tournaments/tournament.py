@@ -26,7 +26,7 @@ class DealResult(Struct, frozen=True, array_like=True):
     record: str
 
 
-class Table(Struct, frozen=True, array_like=True):
+class DealRoom(Struct, frozen=True, array_like=True):
     """The room in which a pairing's next deal is played."""
 
     code: str
@@ -42,7 +42,7 @@ class Pairing(Struct, array_like=True):
     outcome: str | None = None
     winner: int | None = None
     deals: list[DealResult] = field(default_factory=list)
-    table: Table | None = None
+    table: DealRoom | None = None
 
     @property
     def goes_through(self) -> int | None:
@@ -80,7 +80,7 @@ class Tournament(Struct, kw_only=True):
         return [pairing for pairing in current if not pairing.outcome]
 
     @property
-    def tables(self) -> list[tuple[Table, Pairing]]:
+    def tables(self) -> list[tuple[DealRoom, Pairing]]:
         return [(pairing.table, pairing) for pairing in self.undecided if pairing.table]
 
     def position(self, player: str | None) -> int | None:
