@@ -43,7 +43,7 @@ sys.exit(status != 0)
 
 async def populate(redis: RedisServer, players: int, games: int) -> None:
     store, dice = await open_redis(redis.url), random.Random(1)
-    game = history.Game(
+    game = history.PlayedGame(
         10**12, "klondike", "live", "won", "out", (52, 9), 90_000, 99, record="R" * 12
     )
     lines = [msgspec.msgpack.encode(history.Line(game, f"id-p{n % 20}", 0)) for n in range(games)]

@@ -189,7 +189,9 @@ async def _fill_ladder(store: Store, size: int) -> None:
 
 async def _fill_history(store: Store, games: int) -> None:
     """As an import leaves it."""
-    game = history.Game(0, "klondike", "solo", "won", "out", (52,), 90_000, 120, record="A" * 16)
+    game = history.PlayedGame(
+        0, "klondike", "solo", "won", "out", (52,), 90_000, 120, record="A" * 16
+    )
     own, line = NORTH, msgspec.msgpack.encode(history.Line(game, "", 0))
     await store.write(*identities.adding(own))
     await _write(store, (Push(history.history_key(own.id), line) for _ in range(games)))

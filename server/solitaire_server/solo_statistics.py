@@ -14,7 +14,7 @@ from solitaire_engine.rules.parts import Options
 from solitaire_protocol.reports import Statistics, Variant
 from solitaire_server.daily import boards
 from solitaire_server.players import history, records
-from solitaire_server.players.history import Game
+from solitaire_server.players.history import PlayedGame
 from solitaire_server.stores.operations import (
     Delete,
     Get,
@@ -47,7 +47,7 @@ class _Sums(Struct):
     home: int = 0
     score: int = 0
 
-    def count(self, game: Game) -> None:
+    def count(self, game: PlayedGame) -> None:
         self.played += 1
         self.home += game.home[0]
         self.score += game.score
@@ -79,7 +79,7 @@ class _OfGame(Struct):
     whole: _Sums = field(default_factory=_Sums)
     variants: list[_Sums] = field(default_factory=list)
 
-    def count(self, game: Game) -> None:
+    def count(self, game: PlayedGame) -> None:
         self.whole.count(game)
         if game.kind != "practice":
             if all(each.options != game.options for each in self.variants):
@@ -148,7 +148,7 @@ def deleting(player: str) -> list[Operation]:
     return [Delete(_key(player)), Remove(RESETS, player)]
 
 
-async def _completed(store: Store, player: str, games: Sequence[Game]) -> list[Game]:
+async def _completed(store: Store, player: str, games: Sequence[PlayedGame]) -> list[PlayedGame]:
     """The first release stored neither a game's options nor whether it was practice. Its record
     has the one while that is kept, and its day's board tells the other."""
     old = [game for game in games if game.kind is None]

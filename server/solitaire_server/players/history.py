@@ -19,7 +19,7 @@ from solitaire_server.stores.store import Store
 COUNTED_AT_ONCE: Final = 200
 
 
-class Game(Struct, frozen=True):
+class PlayedGame(Struct, frozen=True):
     """`home` has the player's cards first. `opponent` names one of the server's bots."""
 
     when: int
@@ -44,7 +44,7 @@ class Game(Struct, frozen=True):
 class Line(Struct, frozen=True):
     """`opponent` is the id of the best placed other seat. The record is secret until `opens`."""
 
-    game: Game
+    game: PlayedGame
     opponent: str
     opens: int
 
@@ -54,7 +54,7 @@ class Outcomes(Struct):
     lost: int = 0
     drawn: int = 0
 
-    def count(self, game: Game) -> None:
+    def count(self, game: PlayedGame) -> None:
         setattr(self, game.outcome, getattr(self, game.outcome) + 1)
 
 
@@ -81,7 +81,7 @@ def settling(result: Result) -> list[Operation]:
         others = sorted((p for p in result.placings if p is not own), key=lambda p: p.place)
         other = others[0].occupant if others else None
         drawn = other is not None and result.winner is None and own.place == 1
-        game = Game(
+        game = PlayedGame(
             when=result.when,
             game=header.game,
             mode=header.mode,
