@@ -46,7 +46,9 @@ async def populate(redis: RedisServer, players: int, games: int) -> None:
     game = history.PlayedGame(
         10**12, "klondike", "live", "won", "out", (52, 9), 90_000, 99, record="R" * 12
     )
-    lines = [msgspec.msgpack.encode(history.Line(game, f"id-p{n % 20}", 0)) for n in range(games)]
+    lines = [
+        msgspec.msgpack.encode(history.HistoryItem(game, f"id-p{n % 20}", 0)) for n in range(games)
+    ]
     with redis.client() as client:
         for n in range(players):
             await fill(store, stored_player(f"p{n}", skeleton=f" p{n}"))

@@ -192,7 +192,7 @@ async def _fill_history(store: Store, games: int) -> None:
     game = history.PlayedGame(
         0, "klondike", "solo", "won", "out", (52,), 90_000, 120, record="A" * 16
     )
-    own, line = NORTH, msgspec.msgpack.encode(history.Line(game, "", 0))
+    own, line = NORTH, msgspec.msgpack.encode(history.HistoryItem(game, "", 0))
     await store.write(*identities.adding(own))
     await _write(store, (Push(history.history_key(own.id), line) for _ in range(games)))
     await history.totals(store, own.id)

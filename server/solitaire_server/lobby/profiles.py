@@ -43,7 +43,7 @@ async def profile(store: Store, ask: AskProfile, asker: Player | None, now: int)
 
 
 async def past_games(
-    store: Store, player: Player, lines: list[history.Line], now: int
+    store: Store, player: Player, lines: list[history.HistoryItem], now: int
 ) -> tuple[PastGame, ...]:
     names = await identities.names_of(store, (line.opponent for line in lines))
     played_on = {

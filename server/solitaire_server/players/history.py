@@ -41,7 +41,7 @@ class PlayedGame(Struct, frozen=True):
     helped: bool = False
 
 
-class Line(Struct, frozen=True):
+class HistoryItem(Struct, frozen=True):
     """`opponent` is the id of the best placed other seat. The record is secret until `opens`."""
 
     game: PlayedGame
@@ -64,7 +64,7 @@ class Totals(Struct):
 
 
 _pack: Final = msgspec.msgpack.Encoder().encode
-_read_line: Final = msgspec.msgpack.Decoder(Line).decode
+_read_line: Final = msgspec.msgpack.Decoder(HistoryItem).decode
 
 
 def history_key(player: str) -> str:
@@ -101,7 +101,7 @@ def settling(result: Result) -> list[Operation]:
             helped=result.helped,
         )
         if own.occupant.player:
-            line = Line(game, other.player if other else "", header.closes)
+            line = HistoryItem(game, other.player if other else "", header.closes)
             lines.append(Push(history_key(own.occupant.player), _pack(line)))
     return lines
 
@@ -138,7 +138,7 @@ async def outcomes_against(store: Store, player: str, rivals: list[str]) -> list
 
 async def page(
     store: Store, player: str, rival: str | None, total: int, offset: int, limit: int
-) -> list[Line]:
+) -> list[HistoryItem]:
     """Newest first, among the first `total` lines, or those of them against the rival."""
     end = max(0, total - offset)
     start, history = max(0, end - limit), history_key(player)
@@ -151,7 +151,7 @@ async def page(
     return list(reversed(readable(found).values()))
 
 
-def readable(stored: list[bytes], first: int = 0) -> dict[int, Line]:
+def readable(stored: list[bytes], first: int = 0) -> dict[int, HistoryItem]:
     """By position. A damaged line costs its player that game, and not their whole profile."""
     lines = {}
     for position, line in enumerate(stored, first):

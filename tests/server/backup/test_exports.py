@@ -30,7 +30,9 @@ from tests.server.stored import fill, stored_player
 from tests.stores.filling import EVERY_BYTE
 
 BOARD = BoardKey("klondike", "2026-01-05", False)
-WON = history.Line(history.PlayedGame(5, "klondike", "solo", "won", "out", (52,), 9, 99), "", 0)
+WON = history.HistoryItem(
+    history.PlayedGame(5, "klondike", "solo", "won", "out", (52,), 9, 99), "", 0
+)
 
 
 def row(name, order, board=BOARD, arrival=0):

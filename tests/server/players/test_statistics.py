@@ -8,7 +8,7 @@ from solitaire_server import solo_statistics
 from solitaire_server.backup.exporting import write_export
 from solitaire_server.backup.importing import read_export
 from solitaire_server.backup.items import RecordItem
-from solitaire_server.players.history import Line, PlayedGame, history_key
+from solitaire_server.players.history import HistoryItem, PlayedGame, history_key
 from solitaire_server.players.identities import named
 from solitaire_server.stores.operations import Push
 from tests.server.stored import fill, stored_player, stored_row
@@ -18,7 +18,7 @@ ONE, VEGAS = {"draw": 1, "scoring": "standard"}, {"draw": 1, "scoring": "vegas"}
 
 def line(outcome, ms=10, game="klondike", **more):
     home = (52 if outcome == "won" else 8,)
-    return Line(PlayedGame(5, game, "solo", outcome, "out", home, ms, 100, **more), "", 0)
+    return HistoryItem(PlayedGame(5, game, "solo", outcome, "out", home, ms, 100, **more), "", 0)
 
 
 async def test_neither_another_variant_nor_practice_ends_a_streak(store):
