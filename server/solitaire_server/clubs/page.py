@@ -15,7 +15,7 @@ from solitaire_server.daily import periods
 from solitaire_server.daily.standings import report
 from solitaire_server.hosting import directory, listings
 from solitaire_server.hosting.listings import Summary
-from solitaire_server.live.followers import Page
+from solitaire_server.live.followers import FollowedPage
 from solitaire_server.players.identities import names_of
 from solitaire_server.players.names import DELETED
 from solitaire_server.rooms.header import Header
@@ -42,7 +42,7 @@ async def load(
     club: Club,
     tournaments: Callable[[str | None], tuple[TournamentListing, ...]],
     now: int,
-) -> Page:
+) -> FollowedPage:
     winners = club.winners[::-1][:WINNERS_SHOWN]
     ids, day = [*club.members, *(won.player for won in winners)], days.today(now)
     names = dict.fromkeys(ids, DELETED) | await names_of(store, ids)
@@ -86,7 +86,7 @@ async def load(
         )
         return wire.ClubAnswer(id, own)
 
-    return Page(view, volatile=True, stamp=_with_time)
+    return FollowedPage(view, volatile=True, stamp=_with_time)
 
 
 def _with_time(answer: wire.ClubAnswer, now: int) -> wire.ClubAnswer:

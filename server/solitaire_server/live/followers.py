@@ -32,7 +32,7 @@ def _with_time(answer: Any, now: int) -> Answer:
     return stamped
 
 
-class Page(NamedTuple):
+class FollowedPage(NamedTuple):
     """`view` takes a request's id and a player's, and refuses those who may not see it.
 
     A `volatile` page shows things that nobody announces, so it is read again from time to time.
@@ -47,7 +47,7 @@ class Page(NamedTuple):
         return self.stamp(self.view(id, player), now)
 
 
-Load = Callable[[Store], Awaitable[Page]]
+Load = Callable[[Store], Awaitable[FollowedPage]]
 
 
 @dataclass
@@ -68,7 +68,13 @@ class Followers:
         """When each is next due, soonest first."""
 
     def follow(
-        self, socket: Socket, id: int, player: str | None, topic: str, load: Load, page: Page
+        self,
+        socket: Socket,
+        id: int,
+        player: str | None,
+        topic: str,
+        load: Load,
+        page: FollowedPage,
     ) -> Answer:
         """Returns the first answer, from `page`."""
         shown = page.view(id, player)
@@ -134,7 +140,7 @@ class Followers:
             if follower in topic.shown and self._update(*follower, topic, page):
                 await asyncio.sleep(0)
 
-    def _update(self, socket: Socket, id: int, topic: _Topic, page: Page) -> bool:
+    def _update(self, socket: Socket, id: int, topic: _Topic, page: FollowedPage) -> bool:
         player, shown = topic.shown[socket, id]
         try:
             view = page.view(id, player)

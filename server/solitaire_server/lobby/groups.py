@@ -18,7 +18,7 @@ from solitaire_server.clubs.changes import Clubs
 from solitaire_server.clubs.presence import Presence
 from solitaire_server.errors import anonymous
 from solitaire_server.live.feed import player_topic
-from solitaire_server.live.followers import MOST_FOLLOWED, Followers, Load, Page
+from solitaire_server.live.followers import MOST_FOLLOWED, FollowedPage, Followers, Load
 from solitaire_server.lobby.openings import Openings
 from solitaire_server.net.limits import AddressLimits
 from solitaire_server.net.socket import Socket
@@ -48,15 +48,17 @@ class Groups:
     openings: Openings
     limits: AddressLimits
 
-    async def load_club(self, id: str, store: Store) -> Page:
+    async def load_club(self, id: str, store: Store) -> FollowedPage:
         found = await self.clubs.current(store, id)
         events = await tournament_page.listed(store, club.tournaments_key(id))
         return await club_page.load(store, found, events, self.clock.now())
 
-    async def load_notices(self, player: str, store: Store) -> Page:
+    async def load_notices(self, player: str, store: Store) -> FollowedPage:
         calls, called = await tournament_page.calls_to(store, player)
         challenges, waiting = await invitations.of_player(store, player, self.clock.now())
-        return Page(lambda id, _: replace(challenges, id=id, calls=calls), called or waiting)
+        return FollowedPage(
+            lambda id, _: replace(challenges, id=id, calls=calls), called or waiting
+        )
 
 
 class GroupSession:

@@ -11,7 +11,7 @@ from solitaire_protocol.common import Code, RefusedError
 from solitaire_server.clubs import club as clubs
 from solitaire_server.clubs.club import Club
 from solitaire_server.hosting import directory
-from solitaire_server.live.followers import Page
+from solitaire_server.live.followers import FollowedPage
 from solitaire_server.players.identities import names_of
 from solitaire_server.players.names import DELETED
 from solitaire_server.stores import operations as op
@@ -36,7 +36,7 @@ def manages(tournament: Tournament, club: Club | None, player: str | None) -> bo
     return player in (tournament.organiser, club.owner if club else tournament.organiser)
 
 
-async def load(code: str, store: Store) -> Page:
+async def load(code: str, store: Store) -> FollowedPage:
     if not (stored := await store.read(op.Get(storage.TOURNAMENTS, code))):
         raise no_such_tournament()
     tournament = read_tournament(stored)
@@ -81,7 +81,7 @@ async def load(code: str, store: Store) -> Page:
         )
         return wire.TournamentAnswer(id, own)
 
-    return Page(view, volatile=tournament.ended is None)
+    return FollowedPage(view, volatile=tournament.ended is None)
 
 
 async def listed(
