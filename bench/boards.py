@@ -38,7 +38,7 @@ async def fill(store: Store, entries: int, board: boards.BoardKey = BOARD) -> No
     chance, arrivals = random.Random(1), boards.Arrivals()
 
     async def add(number: int) -> None:
-        row = boards.Row(chance.randrange(53), chance.randrange(10**6), 120, None, "A" * 16)
+        row = boards.StoredRow(chance.randrange(53), chance.randrange(10**6), 120, None, "A" * 16)
         new, packed = player(number), msgspec.msgpack.encode(row)
         placed = boards.adding(board, new.id, row.score, packed, arrivals.next(NOON))
         # Without their conditions, as nothing is there yet.

@@ -46,7 +46,10 @@ async def fill_club(store: Store, members: int) -> clubs.Club:
     await store.write(*clubs.storing(None, club))
     for day in range(1, 32):
         board = boards.BoardKey("klondike", f"2026-01-{day:02}", False)
-        rows = [boards.Row(chance.randrange(53), chance.randrange(10**6), 9, None, "") for _ in ids]
+        rows = [
+            boards.StoredRow(chance.randrange(53), chance.randrange(10**6), 9, None, "")
+            for _ in ids
+        ]
         await asyncio.gather(
             *(
                 store.write(

@@ -114,7 +114,7 @@ async def profile(rig: Rig) -> None:
 async def rank(rig: Rig) -> None:
     """The last rank on an embedded board of a million, asked 20 times at once"""
     day, last = days.today(Clock().now()).isoformat(), NORTH
-    board, row = boards.BoardKey("klondike", day, False), boards.Row(0, 0, 0, None, "A" * 16)
+    board, row = boards.BoardKey("klondike", day, False), boards.StoredRow(0, 0, 0, None, "A" * 16)
     async with rig.filling() as store:
         ahead = (Add(board.order, f"{n:028x}", n) for n in range(1, rig.sized(1_000_000)))
         await _write(store, ahead)

@@ -4,7 +4,7 @@ import msgspec
 
 from solitaire_server.backup.importing import add
 from solitaire_server.backup.items import BoardRow, PlayerItem, PlayerRow, RowItem
-from solitaire_server.daily.boards import Arrivals, BoardKey, Row
+from solitaire_server.daily.boards import Arrivals, BoardKey, StoredRow
 from solitaire_server.players import names
 
 
@@ -21,5 +21,5 @@ async def fill(store, *items):
 
 
 def stored_row(player, day, home, ms, *, game="klondike", margin=None, record=""):
-    row, board = Row(home, ms, 100, margin, record), BoardKey(game, day, False)
+    row, board = StoredRow(home, ms, 100, margin, record), BoardKey(game, day, False)
     return RowItem(BoardRow(board, player, row.score, msgspec.msgpack.encode(row)))

@@ -55,7 +55,7 @@ class BoardKey(Struct, frozen=True):
         return op.Get(self.rows, player)
 
 
-class Row(Struct, frozen=True):
+class StoredRow(Struct, frozen=True):
     home: int
     ms: int
     moves: int
@@ -115,11 +115,11 @@ def settling(result: Result, arrival: str) -> op.Batch:
     return adding(board, own.player, row.score, msgspec.msgpack.encode(row), arrival)
 
 
-def row_of(result: Result) -> Row:
+def row_of(result: Result) -> StoredRow:
     own, *others = result.placings
     # The clock stops at the last card home, so that giving up early gains nothing.
     ms, moves = next((ms, moves) for ms, moves, home in own.chart if home == own.home)
-    return Row(own.home, ms, moves, own.home - others[0].home if others else None, result.id)
+    return StoredRow(own.home, ms, moves, own.home - others[0].home if others else None, result.id)
 
 
 async def remove(store: Store, board: BoardKey, player: str) -> bool:
@@ -134,7 +134,7 @@ async def remove(store: Store, board: BoardKey, player: str) -> bool:
 
 async def ranks(
     store: Store, player: str, boards: Sequence[BoardKey]
-) -> dict[BoardKey, tuple[int, Row]]:
+) -> dict[BoardKey, tuple[int, StoredRow]]:
     """The player's rank and row on each board that has one."""
     stored = await store.read_all([board.row(player) for board in boards])
     rows = {board: row for board, row in zip(boards, stored, strict=True) if row}
@@ -156,7 +156,7 @@ async def page(store: Store, ask: AskBoard, asker: Player | None, now: int) -> B
     bots = player.bot if player and ask.name else ask.bots
     board, closed = BoardKey(game, day.isoformat(), bots), now >= days.closes(day)
 
-    def entry(rank: int, row: Row, name: str) -> Entry:
+    def entry(rank: int, row: StoredRow, name: str) -> Entry:
         record = row.record if closed else None
         return Entry(rank, name, row.home, row.ms, row.moves, row.margin, record)
 
@@ -199,8 +199,8 @@ def streaks(played: list[date], today: date) -> tuple[int, int]:
     return run if (today - last).days <= 1 else 0, best
 
 
-def read_row(stored: bytes) -> Row:
-    return msgspec.msgpack.decode(stored[ARRIVAL:], type=Row)
+def read_row(stored: bytes) -> StoredRow:
+    return msgspec.msgpack.decode(stored[ARRIVAL:], type=StoredRow)
 
 
 def days_key(game: str, player: str) -> str:

@@ -15,7 +15,7 @@ from solitaire_engine.bots import choose
 from solitaire_engine.records.verify import verify
 from solitaire_server import days
 from solitaire_server.daily import deals
-from solitaire_server.daily.boards import Row, streaks
+from solitaire_server.daily.boards import StoredRow, streaks
 from solitaire_server.daily.deals import propose
 from solitaire_server.daily.prover import prove
 from solitaire_server.errors import StoreError
@@ -69,10 +69,10 @@ def test_a_day_that_is_malformed_or_out_of_range_is_refused(typed):
 
 def test_rows_are_ordered_by_cards_then_time_then_moves():
     best_first = [(208, HOUR, 5000), (52, 0, 9), (52, 1, 1), (52, 1, 2), (51, 0, 0), (0, 0, 0)]
-    orders = [Row(*row, None, "").score for row in best_first]
+    orders = [StoredRow(*row, None, "").score for row in best_first]
     assert orders == sorted(set(orders))
     assert max(orders) < 2**53
-    assert Row(9, 5, 5, 1, "").score < Row(50, 1, 1, -2, "").score
+    assert StoredRow(9, 5, 5, 1, "").score < StoredRow(50, 1, 1, -2, "").score
 
 
 def test_a_streak_lasts_until_a_whole_day_is_missed():
