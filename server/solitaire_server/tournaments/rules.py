@@ -148,7 +148,7 @@ def next_round(tournament: Tournament, rounds: list[list[Pairing]]) -> list[Pair
 
 
 @dataclass
-class Score:
+class EntrantScore:
     position: int
     rank: int = 1
     won: int = 0
@@ -174,11 +174,11 @@ def still_in(tournament: Tournament) -> set[int]:
     return left
 
 
-def ranking(tournament: Tournament) -> list[Score]:
+def ranking(tournament: Tournament) -> list[EntrantScore]:
     """Best first."""
     entrants = tournament.entrants
-    scores = [Score(position) for position in range(len(entrants))]
-    earned: list[tuple[Score, Score, int]] = []
+    scores = [EntrantScore(position) for position in range(len(entrants))]
+    earned: list[tuple[EntrantScore, EntrantScore, int]] = []
     for number, pairings in enumerate(tournament.rounds, 1):
         for pairing in pairings:
             if pairing.goes_through is not None:
