@@ -21,7 +21,7 @@ class Device(Struct, frozen=True):
         return hashed(self.token_hash)[:8]
 
 
-class Secret(Struct, frozen=True):
+class StoredCode(Struct, frozen=True):
     """A code. `used_for` is the hash of the token that a device code was traded for."""
 
     hash: str
@@ -31,8 +31,8 @@ class Secret(Struct, frozen=True):
 
 class Access(Struct, frozen=True):
     devices: tuple[Device, ...]
-    recovery: Secret | None = None
-    device_code: Secret | None = None
+    recovery: StoredCode | None = None
+    device_code: StoredCode | None = None
 
     def device(self, token_hash: str) -> Device | None:
         return next((each for each in self.devices if each.token_hash == token_hash), None)

@@ -15,7 +15,14 @@ from solitaire_protocol.codes import plain_code, spell
 from solitaire_protocol.common import Code, RefusedError
 from solitaire_server import orders
 from solitaire_server.players import identities
-from solitaire_server.players.access import SIGN_INS, Access, Device, Secret, hashed, hashed_code
+from solitaire_server.players.access import (
+    SIGN_INS,
+    Access,
+    Device,
+    StoredCode,
+    hashed,
+    hashed_code,
+)
 from solitaire_server.players.identities import Player, player_key
 from solitaire_server.stores.operations import Get, If, Operation, Put, Remove
 from solitaire_server.stores.store import Store
@@ -42,7 +49,7 @@ async def note_visit(store: Store, player: Player, token_hash: str, label: str, 
 
 async def new_code(store: Store, id: str, by: str, now: int, *, recovery: bool) -> str:
     code = spell(secrets.token_bytes(32), RECOVERY_CODE_LENGTH if recovery else DEVICE_CODE_LENGTH)
-    made = {"recovery" if recovery else "device_code": Secret(hashed_code(code), now)}
+    made = {"recovery" if recovery else "device_code": StoredCode(hashed_code(code), now)}
     await _change(store, id, lambda player: replace(player.access, **made), by)
     return code
 
