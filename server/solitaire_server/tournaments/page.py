@@ -90,7 +90,9 @@ async def listed(
     """The tournaments on a player's or a club's list, as any one player sees them."""
     codes = await store.read(op.Range(key, 0, most, reverse=True))
     stored = await store.read_all([op.Get(storage.SUMMARIES, code) for code, _ in codes])
-    found = [msgspec.msgpack.decode(each, type=storage.Summary) for each in stored if each]
+    found = [
+        msgspec.msgpack.decode(each, type=storage.TournamentSummary) for each in stored if each
+    ]
     names = await names_of(store, (each.winner or "" for each in found))
     return lambda player: tuple(
         wire.TournamentListing(

@@ -15,12 +15,12 @@ from solitaire_server.tournaments.tournament import DealRoom, Tournament, read_t
 TOURNAMENTS: Final = "tournaments"
 """A map from each code to its `Tournament`."""
 SUMMARIES: Final = "tournament-summaries"
-"""A map from each code to its `Summary`, so that a list decodes no rounds."""
+"""A map from each code to its summary, so that a list decodes no rounds."""
 UNFINISHED: Final = 2**50
 """Added to a score in a list, to put it after all that have finished."""
 
 
-class Summary(Struct, frozen=True):
+class TournamentSummary(Struct, frozen=True):
     """`tournament` has no rounds."""
 
     tournament: Tournament
@@ -71,7 +71,7 @@ def storing(
     old, pack = read_tournament(stored) if stored else None, msgspec.msgpack.encode
     batch: list[op.Operation] = [op.If(TOURNAMENTS, code, stored)]
     if new:
-        summary = Summary(msgspec.structs.replace(new, rounds=[]), rules.winner(new))
+        summary = TournamentSummary(msgspec.structs.replace(new, rounds=[]), rules.winner(new))
         batch += op.Put(TOURNAMENTS, code, pack(new)), op.Put(SUMMARIES, code, pack(summary))
     else:
         batch += op.Remove(TOURNAMENTS, code), op.Remove(SUMMARIES, code)
