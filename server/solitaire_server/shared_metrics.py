@@ -23,7 +23,7 @@ _Key: TypeAlias = tuple[str, str, str, tuple[tuple[str, str], ...]]
 _Samples: TypeAlias = list[tuple[_Key, float]]
 
 
-class _Report(msgspec.Struct):
+class _ProcessSamples(msgspec.Struct):
     pid: int | None = None
     samples: _Samples = []
 
@@ -33,18 +33,18 @@ class SharedMetrics:
 
     def __init__(self, workers: int) -> None:
         self._pages = [mmap.mmap(-1, _PAGE_BYTES) for _ in range(workers)]
-        self._latest = [_Report() for _ in range(workers)]
+        self._latest = [_ProcessSamples() for _ in range(workers)]
 
-    def read(self, worker: int) -> _Report:
+    def read(self, worker: int) -> _ProcessSamples:
         """If the worker is writing at this moment, what was read before."""
         page = self._pages[worker]
         size, checksum = _HEAD.unpack_from(page)
         data = page[_HEAD.size : _HEAD.size + size]
         if data and zlib.crc32(data) == checksum:
-            self._latest[worker] = msgspec.msgpack.decode(data, type=_Report)
+            self._latest[worker] = msgspec.msgpack.decode(data, type=_ProcessSamples)
         return self._latest[worker]
 
-    def write(self, worker: int, report: _Report) -> None:
+    def write(self, worker: int, report: _ProcessSamples) -> None:
         data = msgspec.msgpack.encode(report)
         self._pages[worker][: _HEAD.size + len(data)] = (
             _HEAD.pack(len(data), zlib.crc32(data)) + data
@@ -53,9 +53,9 @@ class SharedMetrics:
     def retire(self, worker: int) -> None:
         """Keeps a dead worker's counts for the next, since a sum that fell would mean a restart."""
         kept = [(key, value) for key, value in self.read(worker).samples if key[1] != "gauge"]
-        self.write(worker, _Report(None, kept))
+        self.write(worker, _ProcessSamples(None, kept))
 
-    def read_all(self) -> list[_Report]:
+    def read_all(self) -> list[_ProcessSamples]:
         return [self.read(worker) for worker in range(len(self._pages))]
 
 
@@ -94,7 +94,7 @@ class TeamCollector:
             for sample in metric.samples
             if not sample.name.endswith("_created")
         ]
-        self._shared.write(self._worker, _Report(os.getpid(), _sum(self._inherited, own)))
+        self._shared.write(self._worker, _ProcessSamples(os.getpid(), _sum(self._inherited, own)))
 
 
 def _sum(*parts: _Samples) -> _Samples:
