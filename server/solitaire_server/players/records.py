@@ -50,7 +50,7 @@ class _StoredOptions(Struct):
     record: _Chosen
 
 
-class _Seated(Struct):
+class _PlayerIds(Struct):
     players: tuple[str, ...]
 
 
@@ -142,5 +142,5 @@ async def players_of(store: Store, ids: list[str]) -> dict[str, tuple[str, ...]]
         if packed:
             seated[id] = ()
             with suppress(ValueError):
-                seated[id] = msgspec.msgpack.decode(packed, type=_Seated).players
+                seated[id] = msgspec.msgpack.decode(packed, type=_PlayerIds).players
     return seated
