@@ -34,7 +34,7 @@ _OUTCOMES: Final = {
 }
 
 
-class Kept(Struct, frozen=True):
+class StoredPuzzle(Struct, frozen=True):
     """`game` has the player's own moves up to the mistake, which was made from position `at`."""
 
     game: Record
@@ -46,14 +46,14 @@ class Kept(Struct, frozen=True):
 
 
 def puzzles_key(player: str) -> str:
-    """A map from a record's id to its `Kept`."""
+    """A map from a record's id to its `StoredPuzzle`."""
     return f"puzzles:{player}"
 
 
-async def of(store: Store, player: str) -> dict[str, Kept]:
+async def of(store: Store, player: str) -> dict[str, StoredPuzzle]:
     """The unsolved ones first, and among those the oldest."""
     stored = await store.read(Fields(puzzles_key(player)))
-    kept = {id: msgspec.msgpack.decode(each, type=Kept) for id, each in stored.items()}
+    kept = {id: msgspec.msgpack.decode(each, type=StoredPuzzle) for id, each in stored.items()}
     return dict(sorted(kept.items(), key=lambda item: (item[1].solved, item[1].added, item[0])))
 
 
@@ -69,7 +69,7 @@ async def keep(store: Store, player: str, record: Record, found: Review, now: in
         moves=[str(move) for mover, move, _ in made if mover == seat],
     )
     words = opening_words(list(map(parse_move, found.win)))
-    puzzle = Kept(game, found.at, found.win[0], f"A win begins with {words}.", now)
+    puzzle = StoredPuzzle(game, found.at, found.win[0], f"A win begins with {words}.", now)
     least_wanted = sorted(kept, key=lambda id: (not kept[id].solved, kept[id].added))
     await store.write(
         If(player_key(player), "id", player.encode()),
@@ -127,7 +127,7 @@ class Puzzles:
         return table
 
 
-def _shown(id: str, kept: Kept, table: Table, outcome: str | None) -> wire.Puzzle:
+def _shown(id: str, kept: StoredPuzzle, table: Table, outcome: str | None) -> wire.Puzzle:
     return wire.Puzzle(
         id=id,
         game=describe(table.rules),
@@ -142,7 +142,9 @@ def _shown(id: str, kept: Kept, table: Table, outcome: str | None) -> wire.Puzzl
     )
 
 
-def _answer(id: int, kept: dict[str, Kept], puzzle: wire.Puzzle | None) -> wire.PuzzleAnswer:
+def _answer(
+    id: int, kept: dict[str, StoredPuzzle], puzzle: wire.Puzzle | None
+) -> wire.PuzzleAnswer:
     unsolved = sum(not each.solved for each in kept.values())
     words = f"You have solved {len(kept) - unsolved} of {counted(len(kept), 'puzzle')}."
     if not kept:
