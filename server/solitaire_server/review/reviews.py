@@ -29,7 +29,7 @@ TRY_AGAIN_AFTER: Final = 10 * MINUTE
 """A review that ran out of time may only have met a busy machine."""
 
 
-class _Kept(Struct, frozen=True):
+class _StoredReview(Struct, frozen=True):
     review: Review
     seconds: float
     made: int = 0
@@ -72,11 +72,11 @@ class Reviews:
             tell(None)
         async with lock:
             if packed := await self._store.read(Get(key, field)):
-                kept = msgspec.msgpack.decode(packed, type=_Kept)
+                kept = msgspec.msgpack.decode(packed, type=_StoredReview)
                 if kept.serves(seconds, self._clock.now()):
                     return replace(kept.review, seat=seat)
             found = await self._solver.run(partial(review, record, seat), address, tell, seconds)
-            packed = msgspec.msgpack.encode(_Kept(found, seconds, self._clock.now()))
+            packed = msgspec.msgpack.encode(_StoredReview(found, seconds, self._clock.now()))
             await self._store.write(Put(key, field, packed), Expire(key, KEPT_FOR))
             return found
 
