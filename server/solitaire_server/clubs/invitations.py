@@ -42,7 +42,7 @@ class _Invitation(Struct, frozen=True):
         return f"{self.sender}:{self.receiver}"
 
 
-class _Waiting(NamedTuple):
+class _OpenInvitation(NamedTuple):
     invitation: _Invitation
     header: Header
     attended: bool
@@ -117,7 +117,9 @@ async def attended(store: Store, rooms: list[tuple[Header, Summary]], now: int) 
     }
 
 
-async def _waiting(store: Store, player: str, stored: dict[str, bytes], now: int) -> list[_Waiting]:
+async def _waiting(
+    store: Store, player: str, stored: dict[str, bytes], now: int
+) -> list[_OpenInvitation]:
     """Those whose rooms have a seat free. The rest are deleted."""
     every = [msgspec.msgpack.decode(stored[field], type=_Invitation) for field in sorted(stored)]
     rooms = await directory.describe(store, [each.code for each in every])
@@ -130,7 +132,9 @@ async def _waiting(store: Store, player: str, stored: dict[str, bytes], now: int
         if each.code not in headers:
             unchanged = op.If(_key(player), each.field, stored[each.field])
             await store.write(unchanged, op.Remove(_key(player), each.field))
-    return [_Waiting(e, headers[e.code], e.code in hosted) for e in every if e.code in headers]
+    return [
+        _OpenInvitation(e, headers[e.code], e.code in hosted) for e in every if e.code in headers
+    ]
 
 
 def _storing(invitation: _Invitation, now: int) -> list[op.Operation]:
