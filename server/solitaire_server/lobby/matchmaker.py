@@ -40,7 +40,7 @@ class Seeker(Struct, frozen=True):
     code: str | None = None
 
 
-class _Waiting(NamedTuple):
+class _WaitingSeeker(NamedTuple):
     seeker: Seeker
     found: Callable[[str | RefusedError], None]
 
@@ -77,7 +77,7 @@ class Matchmaker:
     def __init__(self, store: Store, lease: Lease, openings: Openings, clock: Clock) -> None:
         self._store = store.at(Priority.SEAT)
         self._lease, self._openings, self._clock = lease, openings, clock
-        self._waiting: dict[str, _Waiting] = {}
+        self._waiting: dict[str, _WaitingSeeker] = {}
         self._polled_at = 0
 
     async def join(
@@ -94,7 +94,7 @@ class Matchmaker:
         ticket, rating = secrets.token_hex(8), player.rating.shown
         seeker = Seeker(player.id, player.name, ticket, node, player.bot, rating, now)
         await self._store.write(Put(SEEKERS, player.id, _pack(seeker)))
-        self._waiting[ticket] = _Waiting(seeker, found)
+        self._waiting[ticket] = _WaitingSeeker(seeker, found)
         return seeker
 
     async def leave(self, seeker: Seeker) -> None:
@@ -157,7 +157,7 @@ class Matchmaker:
                 if code := await self._rated_room(seeker.player):
                     await self._store.write(*leading_to(code, seeker))
 
-    async def _follow_up(self, own: _Waiting, queued: Seeker | None, node: str) -> None:
+    async def _follow_up(self, own: _WaitingSeeker, queued: Seeker | None, node: str) -> None:
         seeker = own.seeker
         if seeker.ticket not in self._waiting:
             return
@@ -172,7 +172,7 @@ class Matchmaker:
         elif queued.code:
             await self._end_wait(own, queued.code)
 
-    async def _end_wait(self, own: _Waiting, answer: str | RefusedError) -> None:
+    async def _end_wait(self, own: _WaitingSeeker, answer: str | RefusedError) -> None:
         if own.seeker.ticket in self._waiting:
             own.found(answer)
             await self.leave(own.seeker)
