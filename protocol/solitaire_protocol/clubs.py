@@ -122,17 +122,17 @@ class AskClubs(Request, frozen=True, tag="ask_clubs"):
     code: Word | None = None
 
 
-class _About(Request, frozen=True):
+class _ClubRequest(Request, frozen=True):
     club: Text | None = None
 
 
-class AskClub(_About, frozen=True, tag="ask_club"):
+class AskClub(_ClubRequest, frozen=True, tag="ask_club"):
     """Answered by `club`; with `follow`, again at each change."""
 
     follow: bool = False
 
 
-class AskClubStandings(_About, frozen=True, tag="ask_club_standings"):
+class AskClubStandings(_ClubRequest, frozen=True, tag="ask_club_standings"):
     """As `ask_standings`, and `period` may be a day. Anyone may give a read-only code as `club`.
 
     Answered by `standings`, with every member.
@@ -143,7 +143,7 @@ class AskClubStandings(_About, frozen=True, tag="ask_club_standings"):
     game: Word | None = None
 
 
-class ChangeClub(_About, frozen=True, tag="change_club"):
+class ChangeClub(_ClubRequest, frozen=True, tag="change_club"):
     """For the owner. `owner` and `remove` name members. `renew` replaces the code that joins.
     `read_only` makes or ends that code. Answered by `club`."""
 
@@ -155,15 +155,15 @@ class ChangeClub(_About, frozen=True, tag="change_club"):
     read_only: bool | None = None
 
 
-class LeaveClub(_About, frozen=True, tag="leave_club"):
+class LeaveClub(_ClubRequest, frozen=True, tag="leave_club"):
     """Answered by `ok`."""
 
 
-class DeleteClub(_About, frozen=True, tag="delete_club"):
+class DeleteClub(_ClubRequest, frozen=True, tag="delete_club"):
     """For the owner. Answered by `ok`."""
 
 
-class Invite(_About, frozen=True, tag="invite"):
+class Invite(_ClubRequest, frozen=True, tag="invite"):
     """Opens a table, and challenges the member `name` to it. With no name, it is listed on the
     club's page for any member. The rest is as in `host`. Answered by `room`."""
 
