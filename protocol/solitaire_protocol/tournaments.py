@@ -136,31 +136,31 @@ class CreateTournament(Request, frozen=True, tag="create_tournament"):
     key: Word | None = None
 
 
-class _About(Request, frozen=True):
+class _TournamentRequest(Request, frozen=True):
     code: Word
 
 
-class AskTournament(_About, frozen=True, tag="ask_tournament"):
+class AskTournament(_TournamentRequest, frozen=True, tag="ask_tournament"):
     """Answered by `tournament`; with `follow`, again at each change."""
 
     follow: bool = False
 
 
-class JoinTournament(_About, frozen=True, tag="join_tournament"):
+class JoinTournament(_TournamentRequest, frozen=True, tag="join_tournament"):
     """Answered by `tournament`, also for a player who has entered already."""
 
 
-class LeaveTournament(_About, frozen=True, tag="leave_tournament"):
+class LeaveTournament(_TournamentRequest, frozen=True, tag="leave_tournament"):
     """Withdraws the asker, or for the organiser, `name`. Answered by `tournament`."""
 
     name: Text | None = None
 
 
-class StartTournament(_About, frozen=True, tag="start_tournament"):
+class StartTournament(_TournamentRequest, frozen=True, tag="start_tournament"):
     """Answered by `tournament`."""
 
 
-class CancelTournament(_About, frozen=True, tag="cancel_tournament"):
+class CancelTournament(_TournamentRequest, frozen=True, tag="cancel_tournament"):
     """Answered by `tournament`."""
 
 
