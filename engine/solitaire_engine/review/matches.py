@@ -30,7 +30,7 @@ _FATES: Final = {
 
 
 @dataclass
-class _Wait:
+class _WaitingCard:
     at: int
     ms: int | None
     moves: int = 0
@@ -39,7 +39,7 @@ class _Wait:
 
 @dataclass
 class _Seat:
-    waits: dict[Card, _Wait] = field(default_factory=dict)
+    waits: dict[Card, _WaitingCard] = field(default_factory=dict)
     missed: list[Missed] = field(default_factory=list)
     spots_won: int = 0
     spots_lost: int = 0
@@ -56,7 +56,7 @@ class _Replay:
         self.timed = any(ms for _, _, ms in made)
         number, now = 0, 0 if self.timed else None
         for seat, own in enumerate(self.seats):
-            own.waits = {card: _Wait(0, now) for card in _ready(self.table, seat)}
+            own.waits = {card: _WaitingCard(0, now) for card in _ready(self.table, seat)}
         for number, (seat, move, ms) in enumerate(made, 1):
             now = None if now is None else max(now, ms or 0)
             self._play(number, seat, move, now)
@@ -85,7 +85,7 @@ class _Replay:
                 self._end_wait(other, card, number, now, "lost" if seat == mover else "taken")
                 if seat != mover and card == move.card:
                     self._contest(number, mover, seat, card)
-            other.waits = {card: _Wait(number, now) for card in sorted(ready)} | other.waits
+            other.waits = {card: _WaitingCard(number, now) for card in sorted(ready)} | other.waits
 
     def _contest(self, number: int, winner: int, loser: int, card: Card) -> None:
         if not self.marks or self.marks[-1].move != number:
