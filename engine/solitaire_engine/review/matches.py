@@ -38,7 +38,7 @@ class _WaitingCard:
 
 
 @dataclass
-class _Seat:
+class _SeatCounts:
     waits: dict[Card, _WaitingCard] = field(default_factory=dict)
     missed: list[Missed] = field(default_factory=list)
     spots_won: int = 0
@@ -51,7 +51,7 @@ class _Seat:
 class _Replay:
     def __init__(self, record: Record) -> None:
         self.table, self._by_turns = set_table(record), mode_of(record) == "turns"
-        self.seats, self.marks = [_Seat() for _ in record.deals], list[Mark]()
+        self.seats, self.marks = [_SeatCounts() for _ in record.deals], list[Mark]()
         made = list(moves_of(record))
         self.timed = any(ms for _, _, ms in made)
         number, now = 0, 0 if self.timed else None
@@ -96,7 +96,9 @@ class _Replay:
         words = f"{label(card)} was ready, but another player's got there first."
         self.marks.append(Mark(number, number - 1, loser, "spot_lost", words))
 
-    def _end_wait(self, own: _Seat, card: Card, number: int, now: int | None, fate: str) -> None:
+    def _end_wait(
+        self, own: _SeatCounts, card: Card, number: int, now: int | None, fate: str
+    ) -> None:
         wait = own.waits.pop(card)
         ms = None if now is None or wait.ms is None else now - wait.ms
         # By turns, the time may have been another player's.
