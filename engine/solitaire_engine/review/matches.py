@@ -48,7 +48,7 @@ class _SeatCounts:
     """The time before each move, and its number."""
 
 
-class _Replay:
+class _MatchWalk:
     def __init__(self, record: Record) -> None:
         self.table, self._by_turns = set_table(record), mode_of(record) == "turns"
         self.seats, self.marks = [_SeatCounts() for _ in record.deals], list[Mark]()
@@ -120,7 +120,7 @@ def _ready(table: Table, seat: int) -> set[Card]:
 
 
 def review_seats(record: Record, budget: Budget) -> tuple[tuple[SeatReview, ...], list[Mark]]:
-    replay, bots = _Replay(record), _with_bots(record, budget)
+    replay, bots = _MatchWalk(record), _with_bots(record, budget)
     reviews, marks = [], replay.marks
     for seat, own in enumerate(replay.seats):
         layout, (pause, number) = replay.table.view.layouts[seat], max(own.pauses, default=(0, 0))
