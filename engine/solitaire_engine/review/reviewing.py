@@ -9,7 +9,7 @@ from solitaire_engine.review.course import Course, course_of
 from solitaire_engine.review.luck import judge_move
 from solitaire_engine.review.matches import review_seats
 from solitaire_engine.review.report import Mark, Odds, Review, SeatReview
-from solitaire_engine.review.turning import Bounds, better_line, find_bounds
+from solitaire_engine.review.turning import ProvedBounds, better_line, find_bounds
 from solitaire_engine.review.words import counted, move_words, opening_words, score_words
 
 
@@ -75,7 +75,7 @@ def _alone(record: Record, seat: int, budget: Budget) -> Review:
 
 
 def _turning_point(
-    found: Review, course: Course, bounds: Bounds, seat: int, budget: Budget
+    found: Review, course: Course, bounds: ProvedBounds, seat: int, budget: Budget
 ) -> Review:
     number, played = found.lost_from, course.moves[bounds.won]
     assert number

@@ -18,7 +18,7 @@ RIVAL_POSITIONS: Final = 8000
 
 
 @dataclass
-class Bounds:
+class ProvedBounds:
     """`win` wins from position `won`, and no win exists from position `lost`.
 
     Until something is proved, they lie just outside the game.
@@ -33,11 +33,11 @@ class Bounds:
         return self.lost == self.won + 1
 
 
-def find_bounds(course: Course, budget: Budget) -> Bounds:
+def find_bounds(course: Course, budget: Budget) -> ProvedBounds:
     last, positions = len(course.moves), FIRST_TRY
     if course.real[last].home >= course.rules.goal:
-        return Bounds(last, last + 1)
-    bounds = Bounds(-1, last + 1)
+        return ProvedBounds(last, last + 1)
+    bounds = ProvedBounds(-1, last + 1)
     while not bounds.exact and budget.left:
         undecided: list[int] = []
         while (at := _next_to_try(bounds, undecided, last)) is not None and budget.left:
@@ -52,7 +52,7 @@ def find_bounds(course: Course, budget: Budget) -> Bounds:
     return bounds
 
 
-def _next_to_try(bounds: Bounds, undecided: list[int], last: int) -> int | None:
+def _next_to_try(bounds: ProvedBounds, undecided: list[int], last: int) -> int | None:
     """Either end can settle the whole game. Then each bound closes in on what is undecided."""
     inside = [at for at in undecided if bounds.won < at < bounds.lost]
     for end in (last, 0):
@@ -63,7 +63,7 @@ def _next_to_try(bounds: Bounds, undecided: list[int], last: int) -> int | None:
     return next(((low + high) // 2 for low, high in (below, above) if high - low > 1), None)
 
 
-def better_line(course: Course, bounds: Bounds, budget: Budget) -> tuple[Move, ...]:
+def better_line(course: Course, bounds: ProvedBounds, budget: Budget) -> tuple[Move, ...]:
     """A win from before the losing move. The solver's own first move is often beside the point, so
     if it can, it begins with the other side of the player's choice, or else with the hint."""
     rules, played = course.rules, course.moves[bounds.won]
