@@ -20,7 +20,7 @@ from solitaire_engine.rules.parts import ToWaste
 from solitaire_engine.view import Layout, Pile
 
 
-class Plan(NamedTuple):
+class SearchNode(NamedTuple):
     """Where some moves lead. The `talon` is the waste and then the stock, `turned` of it drawn."""
 
     position: Position
@@ -38,15 +38,15 @@ class Search:
     def __init__(
         self, rules: Rules, layout: Layout, judgement: Judgement, theirs: frozenset[Card]
     ) -> None:
-        self.progress: Plan | None = None
-        self.tidy: Plan | None = None
+        self.progress: SearchNode | None = None
+        self.tidy: SearchNode | None = None
         self._look, self._judgement = Lookahead(rules, layout), judgement
         self._evaluator = Evaluator(self._look, judgement, theirs)
         stock = rules.game.stock
         waste = layout.piles[WASTE].cards if rules.has_waste else ()
         self._step = stock.draw if judgement.remembers and isinstance(stock, ToWaste) else 0
         ahead = layout.piles[STOCK].cards[::-1] if self._step else ()
-        start = Plan(self._look.start, waste + ahead, len(waste))
+        start = SearchNode(self._look.start, waste + ahead, len(waste))
         self._frontier = deque([start])
         self._seen = {(start.position, start.talon, start.turned * (self._step > 1))}
         self._budget = judgement.sight
@@ -55,13 +55,13 @@ class Search:
         while self._frontier and self._budget > 0 and self._frontier[0].length < self._horizon:
             self._expand(self._frontier.popleft())
 
-    def _expand(self, plan: Plan) -> None:
+    def _expand(self, plan: SearchNode) -> None:
         self._budget -= EXPANSION_COST
         self._lift_cards(plan)
         if plan.talon:
             self._play_the_waste(plan)
 
-    def _lift_cards(self, plan: Plan) -> None:
+    def _lift_cards(self, plan: SearchNode) -> None:
         look, gain, here = self._look, self._evaluator.gain, plan.position
         for source, left, target in look.lifts(here, back=False):
             if self._is_a_shuttle(here, source, left, target):
@@ -75,7 +75,7 @@ class Search:
             if (blind and left) or (goes_home and worth > 0 and look.rules.shared):
                 # A card turned up changes every plan, and a shared foundation does not wait.
                 self._horizon = min(self._horizon, plan.length + 1)
-            longer = Plan(
+            longer = SearchNode(
                 there,
                 plan.talon,
                 plan.turned,
@@ -86,7 +86,7 @@ class Search:
             )
             self._consider(longer, go_on=not blind)
 
-    def _play_the_waste(self, plan: Plan) -> None:
+    def _play_the_waste(self, plan: SearchNode) -> None:
         look, weights, here, talon = self._look, self._judgement, plan.position, plan.talon
         reach = _reach(len(talon), plan.turned, self._step)
         for number, target in look.landings(here, [talon[at] for at, _ in reach]):
@@ -100,7 +100,9 @@ class Search:
                 first = Move(talon[at], WASTE, look.names[target])
             worth = self._evaluator.gain(here, there, target) + weights.waste
             worth -= weights.move + draws * weights.draw
-            self._consider(Plan(there, rest, at, first, plan.length + 1, plan.worth + worth, True))
+            self._consider(
+                SearchNode(there, rest, at, first, plan.length + 1, plan.worth + worth, True)
+            )
 
     def _is_a_shuttle(self, here: Position, source: int, left: int, target: int) -> bool:
         """Whether it splits a run to bare a card that cannot go home, and so changes nothing."""
@@ -117,7 +119,7 @@ class Search:
         self._seen.add((position, talon, turned * (self._step > 1)))
         return len(self._seen) > known
 
-    def _consider(self, plan: Plan, *, go_on: bool = True) -> None:
+    def _consider(self, plan: SearchNode, *, go_on: bool = True) -> None:
         if go_on:
             self._frontier.append(plan)
         if plan.progress:
