@@ -85,7 +85,7 @@ def _is_locked(pile: bytes) -> bool:
     )
 
 
-class Clearing:
+class ClearingSearch:
     """A stage is a count of the cards that have left the tableau."""
 
     room = 1_000_000

@@ -8,7 +8,7 @@ from solitaire_engine.play.clearing import is_clearing
 from solitaire_engine.play.packed import can_pack
 from solitaire_engine.rules.dealing import Deal, lay_out
 from solitaire_engine.rules.judge import Rules
-from solitaire_engine.solver.fast import Building, Clearing, OneBuilder, has_one_builder
+from solitaire_engine.solver.fast import Building, ClearingSearch, OneBuilder, has_one_builder
 from solitaire_engine.solver.general import AnyGame
 from solitaire_engine.solver.klondike import IN_REACH, Klondike, is_klondike
 from solitaire_engine.solver.relaxed import Relaxations, Relaxed
@@ -48,7 +48,7 @@ def mazes(rules: Rules, layout: Layout) -> list[Maze[Any, Any]]:
     if rules.game.since > 1:
         if is_clearing(rules):
             sweep = [Sweep(rules, layout)] if can_sweep(rules, layout) else []
-            return [Clearing(rules, layout), *sweep]
+            return [ClearingSearch(rules, layout), *sweep]
         if has_one_builder(rules):
             return [OneBuilder(rules, layout)]
         if can_pack(rules, layout):

@@ -19,7 +19,7 @@ from solitaire_engine.play.table import Table
 from solitaire_engine.rules.games import GAMES
 from solitaire_engine.rules.judge import Rules, rules_for
 from solitaire_engine.solver import solve_from
-from solitaire_engine.solver.fast import Building, Clearing, OneBuilder
+from solitaire_engine.solver.fast import Building, ClearingSearch, OneBuilder
 from solitaire_engine.solver.search import search
 from solitaire_engine.solver.sweep import Sweep
 from solitaire_engine.view import EMPTY, Layout, Pile
@@ -178,7 +178,7 @@ def test_a_sweep_runs_out_of_positions_only_where_there_is_no_win():
         layout = Table(rules, dealt(rules, seed=seed).deals, reveal=True).view.layout(0)
         piles = layout.piles | dict.fromkeys(rules.tableau[4:], EMPTY)
         layout = Layout(piles, home=15)
-        truth = search([Clearing(rules, layout)], 50_000).result
+        truth = search([ClearingSearch(rules, layout)], 50_000).result
         assert (search([Sweep(rules, layout)], 1000).result == "lost") == (truth == "lost")
         results[truth] += 1
     assert results.keys() == {"won", "lost"}
