@@ -12,7 +12,7 @@ PRIVATE: Final = "private"
 """Stands wherever an address can, for this home's own server, whatever its port."""
 
 
-class Choice(NamedTuple):
+class ChosenServer(NamedTuple):
     server: str
     source: str
     key: str | None = None
@@ -23,17 +23,17 @@ def server_named(typed: str) -> str:
     return PRIVATE if typed.strip().lower() == PRIVATE else server_address(typed)
 
 
-def choose_server(given: str | None) -> Choice:
+def choose_server(given: str | None) -> ChosenServer:
     """Raises `AddressError` for a bad `given`, and `HomeError` for one that was kept."""
     if given is not None:
-        return Choice(server_named(given), "--server", key_in(given))
+        return ChosenServer(server_named(given), "--server", key_in(given))
     source, typed = "DSOL_SERVER", os.environ.get("DSOL_SERVER", "")
     if not typed.strip():
         source, typed = str(_file()), text_of(read(_file()) or b"")
     if not typed.strip():
-        return Choice(PRIVATE, "the default")
+        return ChosenServer(PRIVATE, "the default")
     try:
-        return Choice(server_named(typed), source, key_in(typed))
+        return ChosenServer(server_named(typed), source, key_in(typed))
     except AddressError as error:
         raise HomeError(f"{source}: {error}") from None
 
