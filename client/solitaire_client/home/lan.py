@@ -17,7 +17,7 @@ _ELSEWHERE: Final = "192.0.2.1"
 """Reserved for documentation, so that only the default route leads there."""
 
 
-class Relay(Gateway):
+class LanGateway(Gateway):
     async def open(self, host: str) -> None:
         try:
             # On the usual port, friends are known again from one day to the next.

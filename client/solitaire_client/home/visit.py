@@ -234,9 +234,12 @@ class Visit:
         await self.client()
         if not (self._gateway and self._gateway.url):
             await self.close_lan()
-            from solitaire_client.home.lan import EVERYWHERE, Relay
+            from solitaire_client.home.lan import EVERYWHERE, LanGateway
 
-            relay, host = Relay(_private_address), os.environ.get("DSOL_LAN_HOST") or EVERYWHERE
+            relay, host = (
+                LanGateway(_private_address),
+                os.environ.get("DSOL_LAN_HOST") or EVERYWHERE,
+            )
             try:
                 await relay.open(host)
             except (OSError, UnicodeError):
