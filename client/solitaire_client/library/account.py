@@ -9,14 +9,14 @@ from solitaire_protocol.codes import shown_code
 A = TypeVar("A", bound=lobby.Answer)
 
 
-class Ask(Protocol):
+class AskLobby(Protocol):
     def __call__(
         self, expected: type[A], kind: type[lobby.Request], **fields: Any
     ) -> Awaitable[A]: ...
 
 
 class Account:
-    def __init__(self, ask: Ask) -> None:
+    def __init__(self, ask: AskLobby) -> None:
         self._ask = ask
 
     async def devices(self) -> accounts.Devices:
