@@ -19,7 +19,7 @@ class AddressError(ValueError):
     """The text is not a server's address."""
 
 
-class Invitation(NamedTuple):
+class ParsedCode(NamedTuple):
     """A code or a record's id, and the server, if it came in a link."""
 
     code: str
@@ -51,14 +51,14 @@ def without_command(typed: str) -> str:
     return re.sub(r"^dsol\s+(join|watch)\s+", "", typed.strip()).strip('"')
 
 
-def invitation(typed: str) -> Invitation:
+def invitation(typed: str) -> ParsedCode:
     """Reads a bare code, or a link that ends in a page and a code, such as `/join/CODE`."""
     if "/" not in typed:
-        return Invitation(plain_code(typed), None)
+        return ParsedCode(plain_code(typed), None)
     page = _PAGE.search(re.split(r"[?#]", typed.strip())[0].rstrip("/"))
     if not page or not page[2]:
         raise AddressError(f"The link {quoted(typed)} has no code in it.")
-    return Invitation(plain_code(page[2]), server_address(typed))
+    return ParsedCode(plain_code(page[2]), server_address(typed))
 
 
 def key_in(typed: str) -> str | None:
