@@ -14,7 +14,7 @@ from solitaire_client.library.address import invitation, key_in
 from solitaire_client.library.codes import respelled
 from solitaire_client.library.connection import Connection, Notify, ignore
 from solitaire_client.library.dialer import Dialer, Revive, UnreachableError
-from solitaire_client.library.groups import Clubs, Line, Tournaments
+from solitaire_client.library.groups import ClientMethods, Clubs, Tournaments
 from solitaire_client.library.prediction import known_rules
 from solitaire_client.library.room import Room
 from solitaire_client.library.room_link import RoomLink
@@ -47,7 +47,7 @@ class Client(Connection):
         self.account = Account(self._ask)
         """This player's devices, recovery code and data."""
         self._rooms: WeakSet[RoomLink] = WeakSet()
-        line = Line(self._ask_newer, self._follow, self.join)
+        line = ClientMethods(self._ask_newer, self._follow, self.join)
         self.clubs, self.tournaments = Clubs(line), Tournaments(line)
         self.solver = Solver(self._ask_slowly, self.host, self.join)
         """Reviews, practice, puzzles and winnable deals."""

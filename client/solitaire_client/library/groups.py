@@ -17,7 +17,7 @@ from solitaire_protocol.standings import Standings
 from solitaire_protocol.tournaments import Tournament, TournamentListing
 
 
-class Line(NamedTuple):
+class ClientMethods(NamedTuple):
     """What these need of their client."""
 
     ask: Callable[..., Awaitable[Any]]
@@ -28,7 +28,7 @@ class Line(NamedTuple):
 class Clubs:
     """`club` is the id, code or name of one of this player's, and may be left out with one."""
 
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: ClientMethods) -> None:
         self._line = line
 
     async def create(self, name: str, *, game: str = "klondike") -> Club:
@@ -119,7 +119,7 @@ class Clubs:
 
 
 class Tournaments:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: ClientMethods) -> None:
         self._line = line
 
     async def create(
