@@ -23,7 +23,7 @@ class _Heard(NamedTuple):
     at: float
 
 
-class Listener:
+class NoticeListener:
     """Listens on each server where the visit has a player. `changed` is told of every notice."""
 
     def __init__(self, visit: Visit, changed: Callable[[], object]) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple
 from solitaire_client.home.visit import Visit
 from solitaire_client.library.dialer import UnreachableError
 from solitaire_client.library.solver import Grade
-from solitaire_client.listener import Listener
+from solitaire_client.listener import NoticeListener
 from solitaire_client.ringing import AWAY_AFTER, ring_sequence
 from solitaire_client.screens.keymap import QUIT_KEYS, latin_key
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip, wrapped
@@ -156,7 +156,7 @@ class Desk:
         self.alert: Alert | None = None
         self.noticed = asyncio.Event()
         """Set when the listener has news, or a page opens or closes."""
-        self.listener = Listener(visit, self._hear)
+        self.listener = NoticeListener(visit, self._hear)
 
     # Pages
 

@@ -8,7 +8,7 @@ from typing import Final
 from solitaire_client import groups
 from solitaire_client.library.dialer import UnreachableError
 from solitaire_client.library.room import Room
-from solitaire_client.listener import Listener, known_player, must_stay
+from solitaire_client.listener import NoticeListener, known_player, must_stay
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.start import Start
 from solitaire_client.text.asking import Asking
@@ -34,7 +34,7 @@ class Calls:
         self._ask, self._say, self._console, self._visit = ask, ask.say, ask.console, ask.visit
         self._do, self._attend = do, attend
         self._news = asyncio.Event()
-        self._listener = Listener(ask.visit, self._news.set)
+        self._listener = NoticeListener(ask.visit, self._news.set)
         self.room: Room | None = None
         """The one that the player is in."""
         self._page: Start | None = None
