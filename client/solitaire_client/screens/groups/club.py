@@ -11,7 +11,7 @@ from solitaire_client.library.client import Client
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import FAULTS, Action, Desk
 from solitaire_client.screens.groups.forms import InviteForm, new_tournament
-from solitaire_client.screens.groups.live import Line, LivePage, cells, titles
+from solitaire_client.screens.groups.live import LivePage, LiveRow, cells, titles
 from solitaire_client.screens.pages.periods import PLACED, period_title, placed_cells
 from solitaire_client.screens.pages.standings import ProfilePage
 from solitaire_client.screens.parts.dialogs import Ask, Choose, confirm, fail, wait_for
@@ -34,11 +34,11 @@ _EVENTS: Final = (("Tournament", 26), ("", 11), ("", 32))
 _PAIRS_LISTED: Final = 5
 
 
-def tournament_line(desk: Desk, listing: TournamentListing) -> Line:
+def tournament_line(desk: Desk, listing: TournamentListing) -> LiveRow:
     note = "you are in" if listing.entered and is_unfinished(listing) else listing.format
     text = cells(_EVENTS, listing.name, note, phase_words(listing))
     go = partial(desk.go, starts.OpenTournament(listing.code))
-    return Line(listing.code, Row(text, go, group=" Tournaments"), "open")
+    return LiveRow(listing.code, Row(text, go, group=" Tournaments"), "open")
 
 
 class ClubPage(LivePage[Club]):
@@ -139,7 +139,7 @@ class ClubPage(LivePage[Club]):
         passed = int((self.desk.clock() - self._taken_at) * 1000)
         return next_deal_words(self.shown.standings.next_ms - passed)
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[LiveRow]:
         club, desk = self.shown, self.desk
         if self._shows_today:
             events = [tournament_line(desk, t) for t in club.tournaments if is_unfinished(t)]
@@ -151,27 +151,30 @@ class ClubPage(LivePage[Club]):
             return self._matches()
         if self.tab == "Winners":
             return [
-                Line(won.period, Row(text, mine=won.name == club.you, group=titles(_WINNERS)))
+                LiveRow(won.period, Row(text, mine=won.name == club.you, group=titles(_WINNERS)))
                 for won in club.winners
                 for text in [cells(_WINNERS, won.title, won.name, won.points, game_name(won.game))]
             ]
         if self.tab == "Tournaments":
             new = Row("New tournament", partial(new_tournament, desk, [(club.id, club.name)]))
-            return [Line("new", new, "make"), *(tournament_line(desk, t) for t in club.tournaments)]
-        return [Line(row.text, row, "choose") for row in self._powers()]
+            return [
+                LiveRow("new", new, "make"),
+                *(tournament_line(desk, t) for t in club.tournaments),
+            ]
+        return [LiveRow(row.text, row, "choose") for row in self._powers()]
 
-    def _person(self, columns: Any, name: str, *values: object) -> Line:
+    def _person(self, columns: Any, name: str, *values: object) -> LiveRow:
         text, mine = cells(columns, *values), name == self.shown.you
         row = Row(text, partial(self._about, name), mine=mine, group=titles(columns))
-        return Line(name, row, "challenge" if self._can_challenge(name) else "member")
+        return LiveRow(name, row, "challenge" if self._can_challenge(name) else "member")
 
-    def _today(self, member: Member) -> Line:
+    def _today(self, member: Member) -> LiveRow:
         today, now = member.today, "in a match" if member.playing else "here" * member.here
         rank, points, time = (today.rank, today.points, clock(today.ms)) if today else ("",) * 3
         shown = points if today else "not yet"
         return self._person(_MEMBERS, member.name, rank, member.name, shown, time, now)
 
-    def _tables(self) -> list[Line]:
+    def _tables(self) -> list[LiveRow]:
         lines = []
         for table in self.shown.tables:
             # The player's own table is open in another window, which keeps the seat.
@@ -179,10 +182,10 @@ class ClubPage(LivePage[Club]):
             code = table.code if verb == "join" else table.watch_code
             go = partial(self.desk.go, starts.JoinTable(code or ""))
             row = Row(groups.table_words(table), go, group=" Tables")
-            lines.append(Line(table.watch_code, row, verb))
+            lines.append(LiveRow(table.watch_code, row, verb))
         return lines
 
-    def _matches(self) -> list[Line]:
+    def _matches(self) -> list[LiveRow]:
         club, lines = self.shown, []
         own = {name: f"{s[0]}–{s[1]}" for name, s in head_to_heads(club, club.you).items()}
         for r in club.table:
@@ -191,7 +194,7 @@ class ClubPage(LivePage[Club]):
         for match in club.matches:
             text = f"{when_words(match.when)}  {groups.played_words(match)}"
             replay = partial(self.desk.go, starts.Replay(match.record))
-            lines.append(Line(match.record, Row(text, replay, group=" Latest"), "replay"))
+            lines.append(LiveRow(match.record, Row(text, replay, group=" Latest"), "replay"))
         return lines
 
     # Members

@@ -20,7 +20,7 @@ from solitaire_client.wording import safe
 T = TypeVar("T")
 
 
-class Line(NamedTuple):
+class LiveRow(NamedTuple):
     """The cursor follows a line's `id`. `verb` is what Enter does there."""
 
     id: object
@@ -44,7 +44,7 @@ class LivePage(Page, Generic[T]):
         super().__init__(desk)
         self.client, self.shown = client, shown
         self.tab = self.tabs()[0]
-        self._lines: list[Line] = []
+        self._lines: list[LiveRow] = []
         self._rows: list[Row] = []
         self._pinned = ""
         """A group that all the rows share, which stays in sight while they scroll."""
@@ -66,7 +66,7 @@ class LivePage(Page, Generic[T]):
         """Lines over the tab's rows. The first is bold, and is cut short. The rest wrap."""
         raise NotImplementedError
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[LiveRow]:
         raise NotImplementedError
 
     def status(self) -> str:
@@ -127,7 +127,7 @@ class LivePage(Page, Generic[T]):
         self.rows.at = next(found, self.rows.at)
 
     @property
-    def chosen(self) -> Line | None:
+    def chosen(self) -> LiveRow | None:
         return self._lines[self.rows.at] if self._lines else None
 
     def show(self, tab: str) -> None:

@@ -10,7 +10,7 @@ from solitaire_client.library.client import Client
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import SECOND_PRESS, Action, Desk
 from solitaire_client.screens.groups.bracket import Bracket
-from solitaire_client.screens.groups.live import Line, LivePage, cells, titles
+from solitaire_client.screens.groups.live import LivePage, LiveRow, cells, titles
 from solitaire_client.screens.pages.help import bulleted
 from solitaire_client.screens.pages.standings import ProfilePage
 from solitaire_client.screens.paint.canvas import Box, Canvas
@@ -107,7 +107,7 @@ class TournamentPage(LivePage[Tournament]):
         wanted = self.shown.round - 1 if self._round is None else self._round
         return max(0, min(wanted, len(self.shown.rounds) - 1))
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[LiveRow]:
         if self.tab in ("Players", "Table"):
             return list(map(self._entrant, self.shown.entries))
         if self.tab != "Rounds":
@@ -116,7 +116,7 @@ class TournamentPage(LivePage[Tournament]):
         title = f" {'◂ ' * bool(number)}{rounds[number].name}{' ▸' * (number < len(rounds) - 1)}"
         return [self._pairing(at, each, title) for at, each in enumerate(rounds[number].pairings)]
 
-    def _entrant(self, e: Entrant) -> Line:
+    def _entrant(self, e: Entrant) -> LiveRow:
         if self.shown.rounds:
             figures = e.points, e.won, e.lost, e.drawn, f"{e.cards:+}"
             note = groups.entrant_note(self.shown, e)
@@ -125,16 +125,16 @@ class TournamentPage(LivePage[Tournament]):
             text, group = cells(_ENTERED, e.seed, e.name), titles(_ENTERED)
         about, mine = f"{e.name}, seed {e.seed}", e.name == self._you
         row = Row(text, partial(self._about, e), about=about, mine=mine, group=group)
-        return Line(e.name, row, "player")
+        return LiveRow(e.name, row, "player")
 
-    def _pairing(self, at: int, pairing: Pairing, title: str) -> Line:
+    def _pairing(self, at: int, pairing: Pairing, title: str) -> LiveRow:
         first, second = (name or "?" * (pairing.outcome != "bye") for name in pairing.names)
         stands = ", ".join([*scores_of(pairing), outcome_of(pairing)])
         text = cells(_PAIRINGS, first, "v" * bool(first and second), second, stands)
         mine = bool(self._you) and self._you in pairing.names
         action = next(iter(self._leads_to(pairing)), None)
         row = Row(text, action and action.do, about=pairing_words(pairing), mine=mine, group=title)
-        return Line(self._you if mine else at, row, action.label if action else "")
+        return LiveRow(self._you if mine else at, row, action.label if action else "")
 
     # What can be done
 
