@@ -35,8 +35,8 @@ _DEPTHS: Final[dict[str | None, Depth]] = {"truecolor": "full", "256": "256", No
 _INTERRUPTED: Final = 130
 
 
-class Sheet(Widget, can_focus=True):
-    DEFAULT_CSS = "Sheet { width: 100%; height: 100%; }"
+class DeskWidget(Widget, can_focus=True):
+    DEFAULT_CSS = "DeskWidget { width: 100%; height: 100%; }"
     ALLOW_SELECT = False
 
     def __init__(self, desk: Desk) -> None:
@@ -134,7 +134,7 @@ class SolitaireApp(App[None], inherit_bindings=False):
         self._drivers_running: set[Driver] = set()
         super().__init__(ansi_color=True)
         self.desk, self._start = desk, start
-        self.sheet = Sheet(desk)
+        self.sheet = DeskWidget(desk)
         no_colour = bool(os.environ.get("NO_COLOR"))
         desk.depth = depth or (
             "none" if no_colour else _DEPTHS.get(self.console.color_system, "16")
