@@ -19,7 +19,7 @@ from solitaire_client.screens.room.paused import PausedPage
 from solitaire_client.screens.room.pending import PendingRequests
 from solitaire_client.screens.room.result import SHOWER, has_won
 from solitaire_client.screens.room.scene import draw_room
-from solitaire_client.screens.room.standing import Standing
+from solitaire_client.screens.room.standing import ResultFigures
 from solitaire_client.screens.room.story import Story, hint_words
 from solitaire_client.screens.room.typist import Typeahead
 from solitaire_client.screens.table.controls import Mouse
@@ -59,7 +59,7 @@ class RoomPage(Page):
         self.room, self.near = room, room.seat or 0
         self.felt: Felt | None = None
         self.story = Story(room, desk.settings.keymap)
-        self.standing = Standing(desk.visit)
+        self.standing = ResultFigures(desk.visit)
         self.lan = list(lan)
         """The addresses at which friends reach this table, if it is open to them."""
         self.muted, self.peeking = desk.settings.mute, False

@@ -21,7 +21,7 @@ from solitaire_client.screens.paint.chart import chart
 from solitaire_client.screens.paint.look import SEAT_SIGNS
 from solitaire_client.screens.parts.frame import buttons, buttons_width
 from solitaire_client.screens.room.header import series_words, tags_from
-from solitaire_client.screens.room.standing import Standing
+from solitaire_client.screens.room.standing import ResultFigures
 from solitaire_client.screens.table.bars import SeatTag, note_span, short_name
 from solitaire_client.wording import (
     BOARD_TIME,
@@ -45,7 +45,12 @@ _TRAIL: Final = 7
 
 
 def draw_result(
-    canvas: Canvas, felt: Box, room: Room, near: int, standing: Standing, offers: Sequence[Action]
+    canvas: Canvas,
+    felt: Box,
+    room: Room,
+    near: int,
+    standing: ResultFigures,
+    offers: Sequence[Action],
 ) -> None:
     """`offers` are what else could come next. Short of room, the chart goes, then the banner."""
     look, state, result = canvas.look, room.state, room.state.result
@@ -170,7 +175,7 @@ def draw_shower(canvas: Canvas, felt: Box, seconds: float) -> None:
                 cards.face(canvas, Box(x, y, width, height), card)
 
 
-def _lines(room: Room, near: int, standing: Standing) -> list[str]:
+def _lines(room: Room, near: int, standing: ResultFigures) -> list[str]:
     state, result, seat = room.state, room.state.result, room.seat
     assert result
     lines = []

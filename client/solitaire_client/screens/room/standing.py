@@ -8,7 +8,7 @@ from solitaire_client.wording import share_text
 from solitaire_protocol.reports import Board, Statistics
 
 
-class Standing:
+class ResultFigures:
     def __init__(self, visit: Visit) -> None:
         self._visit = visit
         self.board: Board | None = None
