@@ -31,7 +31,7 @@ _STALL_SHOWN: Final = 30_000
 _RETIRED: Final = "You are out of this match. The others play on."
 
 
-class Entry(NamedTuple):
+class LogLine(NamedTuple):
     ms: int
     seat: int
     text: str
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 class Story:
     def __init__(self, room: Room, keymap: Keymap) -> None:
         self.room, self.keymap = room, keymap
-        self.log: deque[Entry] = deque(maxlen=8)
+        self.log: deque[LogLine] = deque(maxlen=8)
         self.lost = ""
         """Why the connection is down."""
         self.news = ""
@@ -69,7 +69,7 @@ class Story:
         return "You" if seat == self.room.seat else seat_name(self.room.state, seat)
 
     def record(self, seat: int, text: str, at: int) -> None:
-        self.log.appendleft(Entry(at - (self.room.state.started_at or 0), seat, text))
+        self.log.appendleft(LogLine(at - (self.room.state.started_at or 0), seat, text))
 
     def hear(self, delta: Delta, now: float) -> None:
         room, before, played = self.room, self._state, delta.played
