@@ -51,7 +51,7 @@ CHOOSING: Final = Held("", 0, "", 0, False)
 """Nothing is in hand, but the next pile's key picks its card up."""
 
 
-class Outcome(NamedTuple):
+class Meaning(NamedTuple):
     """A move to make, and what is in hand afterwards. With a `refusal`, the move was only tried."""
 
     move: Move | None = None
@@ -155,16 +155,16 @@ def key_gestures(game: GameInfo, keymap: Keymap) -> dict[str, Gesture]:
     }
 
 
-def interpret(position: Position, held: Held | None, gesture: Gesture) -> Outcome:
+def interpret(position: Position, held: Held | None, gesture: Gesture) -> Meaning:
     verb, pile, height, target = gesture
     if not position.in_turn:
-        return Outcome(refusal="not_your_turn")
+        return Meaning(refusal="not_your_turn")
     holding = position.holding(held)
     if verb == "draw":
         # The card stays in hand, so that a key meant as its destination moves no other.
-        return Outcome(DRAW, holding)
+        return Meaning(DRAW, holding)
     if verb == "choose":
-        return Outcome(held=None if holding or held == CHOOSING else CHOOSING)
+        return Meaning(held=None if holding or held == CHOOSING else CHOOSING)
     if held == CHOOSING:
         verb = "pick" if verb in ("build", "home") else verb
     elif held and not holding and verb not in ("tap", "drop"):
@@ -179,7 +179,7 @@ def interpret(position: Position, held: Held | None, gesture: Gesture) -> Outcom
         is_stock = position.info[pile].kind == "stock"
         plays = any(move.card and move.source == pile for move in position.legal)
         if is_stock and (not plays or (holding and holding.source == pile)):
-            return Outcome(DRAW)
+            return Meaning(DRAW)
         # A tap on a card that has another use is a change of mind.
         if holding and plays and pile not in (m.target for m in position.moves(holding)):
             holding = holding if pile == holding.source else None
@@ -187,14 +187,14 @@ def interpret(position: Position, held: Held | None, gesture: Gesture) -> Outcom
         if pile != holding.source:
             return _place(position, holding, pile)
         if verb == "tap":
-            return Outcome()
+            return Meaning()
         return _home(position, holding) if verb == "home" else _again(position, holding)
 
     cards, down = position.piles[pile].cards, position.piles[pile].down
     if not cards:
-        return Outcome(Move("", pile, ""), refusal="empty")
+        return Meaning(Move("", pile, ""), refusal="empty")
     if (len(cards) - 1 if height is None else height) < down:
-        return Outcome(refusal="face_down")
+        return Meaning(refusal="face_down")
     held = position.hold(pile, height)
     if held.card in cards[held.height + 1 :] or position.is_covered(pile):
         return _refuse("covered", held)
@@ -208,25 +208,25 @@ def interpret(position: Position, held: Held | None, gesture: Gesture) -> Outcom
     choice = sum(each.takes != "nothing" for each in position.game.piles) != 1
     # A stray tap must not take a card back from a foundation.
     if (verb == "pick" and choice) or (position.is_home(pile) and position.moves(held)):
-        return Outcome(held=held)
+        return Meaning(held=held)
     return _best(position, held)
 
 
-def _best(position: Position, held: Held) -> Outcome:
+def _best(position: Position, held: Held) -> Meaning:
     return _home(position, held) if _homes(position, held) else _build(position, held)
 
 
-def _home(position: Position, held: Held) -> Outcome:
+def _home(position: Position, held: Held) -> Meaning:
     homes = _homes(position, held)
     if not homes:
         card = held.card if held.exact else position.piles[held.source].cards[-1]
-        return Outcome(Move(card, held.source, ANY_FOUNDATION), refusal="illegal")
+        return Meaning(Move(card, held.source, ANY_FOUNDATION), refusal="illegal")
     if len({position.info[move.target].step for move in homes}) > 1:
         return _ask(position, homes[0])
     return _send_home(position, held, homes[0])
 
 
-def _build(position: Position, held: Held) -> Outcome:
+def _build(position: Position, held: Held) -> Meaning:
     piles, info = position.piles, position.info
     builds = [move for move in position.moves(held) if not position.is_home(move.target)]
 
@@ -238,14 +238,14 @@ def _build(position: Position, held: Held) -> Outcome:
     homes = _homes(position, held)
     if not position.moves(held) and held.height < held.size - 1:
         # The judge can say whether these cards are no run, or too long a one.
-        return Outcome(Move(held.card, held.source, held.source), refusal="illegal")
+        return Meaning(Move(held.card, held.source, held.source), refusal="illegal")
     # Only a card that goes home by rank can be of use on the way, and never in a cell.
     parks = all(info[move.target].kind == "cell" for move in builds)
     if homes and builds and (parks or info[homes[0].target].takes != "next_rank"):
         return _home(position, held)
     if builds and position.pairs(held.source):
         # Even with one partner: a player who goes on to tap it would hit the card beneath.
-        return Outcome(held=held)
+        return Meaning(held=held)
     if not builds:
         if not homes:
             return _refuse("nowhere", held)
@@ -263,14 +263,14 @@ def _build(position: Position, held: Held) -> Outcome:
     # With one deck a card has two places at most, and much alike. With more, the choice matters.
     # Where whole suits go home, the card's own suit settles it.
     matters = position.game.cards > 52 and all(p.takes != "whole_suit" for p in info.values())
-    return _ask(position, best) if len(on_cards) > 1 and matters else Outcome(best)
+    return _ask(position, best) if len(on_cards) > 1 and matters else Meaning(best)
 
 
-def _place(position: Position, held: Held, target: str) -> Outcome:
+def _place(position: Position, held: Held, target: str) -> Meaning:
     fitting = [move for move in position.moves(held) if move.target == target]
     if not position.is_home(target):
         tried = Move(_meant(position, held, target), held.source, target)
-        return Outcome(fitting[0]) if fitting else Outcome(tried, refusal="illegal")
+        return Meaning(fitting[0]) if fitting else Meaning(tried, refusal="illegal")
     if position.live and not fitting:
         # The opponent may just have filled this foundation, and left its twin.
         suit = position.info[target].suit
@@ -278,7 +278,7 @@ def _place(position: Position, held: Held, target: str) -> Outcome:
     if fitting:
         return _send_home(position, held, fitting[0])
     card = held.card if held.exact else position.piles[held.source].cards[-1]
-    return Outcome(Move(card, held.source, target), refusal="illegal")
+    return Meaning(Move(card, held.source, target), refusal="illegal")
 
 
 def _meant(position: Position, held: Held, target: str) -> Card:
@@ -290,19 +290,19 @@ def _meant(position: Position, held: Held, target: str) -> Card:
     return next((c for c in reversed(cards) if RANK[c] + 1 == RANK[under[-1]]), held.card)
 
 
-def _again(position: Position, held: Held) -> Outcome:
+def _again(position: Position, held: Held) -> Meaning:
     """A card's own pile takes a shorter run, if one pile would take either, or else plays it."""
     moves = position.moves(held)
     if len(moves) == 1 and position.pairs(held.source):
-        return Outcome(moves[0])
+        return Meaning(moves[0])
     targets = [move.target for move in moves]
     heights = sorted({position.height(move) for move in moves if targets.count(move.target) > 1})
     if len(heights) > 1:
-        return Outcome(held=position.hold(held.source, heights[1])._replace(exact=False))
+        return Meaning(held=position.hold(held.source, heights[1])._replace(exact=False))
     return _best(position, held)
 
 
-def _signed(position: Position, held: Held | None, sign: str) -> Outcome:
+def _signed(position: Position, held: Held | None, sign: str) -> Meaning:
     """Sends the card to a rising or a falling foundation, or picks up the next that can leave."""
     from_home = held is not None and position.is_home(held.source)
     if held and not (from_home and sign == "-"):
@@ -315,24 +315,24 @@ def _signed(position: Position, held: Held | None, sign: str) -> Outcome:
     leaving = {move.source for move in position.legal if move.card}
     sources = [name for name in position.info if position.is_home(name) and name in leaving]
     if not sources:
-        return Outcome(refusal="all_stay_home")
+        return Meaning(refusal="all_stay_home")
     after = sources.index(held.source) + 1 if held and held.source in sources else 0
-    return Outcome(held=position.hold(sources[after % len(sources)]))
+    return Meaning(held=position.hold(sources[after % len(sources)]))
 
 
 def _homes(position: Position, held: Held) -> list[Move]:
     return [move for move in position.moves(held) if position.is_home(move.target)]
 
 
-def _send_home(position: Position, held: Held, move: Move) -> Outcome:
+def _send_home(position: Position, held: Held, move: Move) -> Meaning:
     """A bare `f` means the first foundation that fits, and its twin if the opponent is quicker."""
     first = position.live and move == _homes(position, held)[0]
-    return Outcome(move._replace(target=ANY_FOUNDATION) if first else move)
+    return Meaning(move._replace(target=ANY_FOUNDATION) if first else move)
 
 
-def _ask(position: Position, move: Move) -> Outcome:
-    return Outcome(held=position.hold(move.source, position.height(move)))
+def _ask(position: Position, move: Move) -> Meaning:
+    return Meaning(held=position.hold(move.source, position.height(move)))
 
 
-def _refuse(refusal: Refusal, held: Held) -> Outcome:
-    return Outcome(Move(held.card, held.source, ""), refusal=refusal)
+def _refuse(refusal: Refusal, held: Held) -> Meaning:
+    return Meaning(Move(held.card, held.source, ""), refusal=refusal)

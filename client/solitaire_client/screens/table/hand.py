@@ -9,7 +9,7 @@ from solitaire_client.piles import only_target, pile_title, takes
 from solitaire_client.screens.table.gestures import (
     Gesture,
     Held,
-    Outcome,
+    Meaning,
     Position,
     Refusal,
     interpret,
@@ -79,7 +79,7 @@ class Hand:
                 raise UnseenError
         held = outcome.held
         if held and held.source and held.card not in self.run(held.source):
-            outcome = Outcome(Move(held.card, held.source, held.source), refusal="illegal")
+            outcome = Meaning(Move(held.card, held.source, held.source), refusal="illegal")
         self.held = outcome.held
         if outcome.refusal:
             raise GestureError(outcome.refusal, self._explain(outcome.refusal, outcome.move))
