@@ -15,7 +15,7 @@ from solitaire_client.screens.keymap import Keymap
 from solitaire_client.screens.paint.canvas import Box
 from solitaire_client.screens.table.controls import Mouse
 from solitaire_client.screens.table.felt import Felt
-from solitaire_client.screens.table.gestures import Gesture, Position, interpret, key_gestures
+from solitaire_client.screens.table.gestures import Gesture, OpenMoves, interpret, key_gestures
 from solitaire_client.screens.table.hand import GestureError
 from solitaire_client.screens.table.layout import spread
 from solitaire_engine.errors import IllegalMoveError
@@ -45,7 +45,7 @@ class Seat:
         self.rules, self.view, self.layout = rules, view, view.layout(0)
         self.legal = rules.legal(self.layout)
         self.keys = key_gestures(self.game, Keymap())
-        self.position = Position(
+        self.position = OpenMoves(
             self.game, self.layout.piles, self.legal, live=mode == "live", in_turn=mode != "waiting"
         )
 
@@ -160,7 +160,7 @@ def test_a_tap_goes_by_the_kinds_of_piles_whatever_their_names(others, legal, me
     game = msgspec.structs.replace(describe(rules_for("klondike")), piles=infos)
     piles = {name: Pile(tuple(text.split())) for name, text in {"from": "KC 8D", **others}.items()}
     moves = [Move("8D", "from", target) for target in legal]
-    position = Position(game, piles, moves, live=False, in_turn=True)
+    position = OpenMoves(game, piles, moves, live=False, in_turn=True)
     assert interpret(position, None, Gesture("tap", "from", 1)).move == ("8D", "from", meant)
     tries = [["tap from:1"]]
     seat = SimpleNamespace(game=game, layout=Layout(piles), legal=moves, mode="solo", tries=tries)

@@ -3,7 +3,7 @@
 import asyncio
 
 from solitaire_client.screens.keymap import Keymap
-from solitaire_client.screens.table.gestures import Gesture, Position, interpret, key_gestures
+from solitaire_client.screens.table.gestures import Gesture, OpenMoves, interpret, key_gestures
 from solitaire_engine.moves import DRAW, STOCK
 from solitaire_engine.rules.description import describe
 from tests.web.driving import PATIENCE, press, top_words
@@ -53,7 +53,7 @@ class Player:
             return await self._draw(view, way)
         layout = view.layout(self.seat)
         legal = self.rules.legal(layout)
-        position = Position(self.game, layout.piles, legal, live=self.live, in_turn=True)
+        position = OpenMoves(self.game, layout.piles, legal, live=self.live, in_turn=True)
 
         def means_it(gestures):
             held = None

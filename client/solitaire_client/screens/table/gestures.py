@@ -59,7 +59,7 @@ class Meaning(NamedTuple):
     refusal: Refusal | None = None
 
 
-class Position:
+class OpenMoves:
     """One seat's piles, the shared ones among them, and its legal moves."""
 
     def __init__(
@@ -155,7 +155,7 @@ def key_gestures(game: GameInfo, keymap: Keymap) -> dict[str, Gesture]:
     }
 
 
-def interpret(position: Position, held: Held | None, gesture: Gesture) -> Meaning:
+def interpret(position: OpenMoves, held: Held | None, gesture: Gesture) -> Meaning:
     verb, pile, height, target = gesture
     if not position.in_turn:
         return Meaning(refusal="not_your_turn")
@@ -212,11 +212,11 @@ def interpret(position: Position, held: Held | None, gesture: Gesture) -> Meanin
     return _best(position, held)
 
 
-def _best(position: Position, held: Held) -> Meaning:
+def _best(position: OpenMoves, held: Held) -> Meaning:
     return _home(position, held) if _homes(position, held) else _build(position, held)
 
 
-def _home(position: Position, held: Held) -> Meaning:
+def _home(position: OpenMoves, held: Held) -> Meaning:
     homes = _homes(position, held)
     if not homes:
         card = held.card if held.exact else position.piles[held.source].cards[-1]
@@ -226,7 +226,7 @@ def _home(position: Position, held: Held) -> Meaning:
     return _send_home(position, held, homes[0])
 
 
-def _build(position: Position, held: Held) -> Meaning:
+def _build(position: OpenMoves, held: Held) -> Meaning:
     piles, info = position.piles, position.info
     builds = [move for move in position.moves(held) if not position.is_home(move.target)]
 
@@ -266,7 +266,7 @@ def _build(position: Position, held: Held) -> Meaning:
     return _ask(position, best) if len(on_cards) > 1 and matters else Meaning(best)
 
 
-def _place(position: Position, held: Held, target: str) -> Meaning:
+def _place(position: OpenMoves, held: Held, target: str) -> Meaning:
     fitting = [move for move in position.moves(held) if move.target == target]
     if not position.is_home(target):
         tried = Move(_meant(position, held, target), held.source, target)
@@ -281,7 +281,7 @@ def _place(position: Position, held: Held, target: str) -> Meaning:
     return Meaning(Move(card, held.source, target), refusal="illegal")
 
 
-def _meant(position: Position, held: Held, target: str) -> Card:
+def _meant(position: OpenMoves, held: Held, target: str) -> Card:
     """The card to ask the judge about. A run that is too long has no move to name it by."""
     under = position.piles[target].cards
     if held.exact or not under or position.info[target].kind != "tableau":
@@ -290,7 +290,7 @@ def _meant(position: Position, held: Held, target: str) -> Card:
     return next((c for c in reversed(cards) if RANK[c] + 1 == RANK[under[-1]]), held.card)
 
 
-def _again(position: Position, held: Held) -> Meaning:
+def _again(position: OpenMoves, held: Held) -> Meaning:
     """A card's own pile takes a shorter run, if one pile would take either, or else plays it."""
     moves = position.moves(held)
     if len(moves) == 1 and position.pairs(held.source):
@@ -302,7 +302,7 @@ def _again(position: Position, held: Held) -> Meaning:
     return _best(position, held)
 
 
-def _signed(position: Position, held: Held | None, sign: str) -> Meaning:
+def _signed(position: OpenMoves, held: Held | None, sign: str) -> Meaning:
     """Sends the card to a rising or a falling foundation, or picks up the next that can leave."""
     from_home = held is not None and position.is_home(held.source)
     if held and not (from_home and sign == "-"):
@@ -320,17 +320,17 @@ def _signed(position: Position, held: Held | None, sign: str) -> Meaning:
     return Meaning(held=position.hold(sources[after % len(sources)]))
 
 
-def _homes(position: Position, held: Held) -> list[Move]:
+def _homes(position: OpenMoves, held: Held) -> list[Move]:
     return [move for move in position.moves(held) if position.is_home(move.target)]
 
 
-def _send_home(position: Position, held: Held, move: Move) -> Meaning:
+def _send_home(position: OpenMoves, held: Held, move: Move) -> Meaning:
     """A bare `f` means the first foundation that fits, and its twin if the opponent is quicker."""
     first = position.live and move == _homes(position, held)[0]
     return Meaning(move._replace(target=ANY_FOUNDATION) if first else move)
 
 
-def _ask(position: Position, move: Move) -> Meaning:
+def _ask(position: OpenMoves, move: Move) -> Meaning:
     return Meaning(held=position.hold(move.source, position.height(move)))
 
 

@@ -10,7 +10,7 @@ from solitaire_client.screens.table.gestures import (
     Gesture,
     Held,
     Meaning,
-    Position,
+    OpenMoves,
     Refusal,
     interpret,
 )
@@ -54,7 +54,7 @@ class Hand:
 
     def reach(self, pile: str) -> str:
         """The pile that this one's key means now."""
-        return Position(self.game, self.layout.piles, (), live=self.live, in_turn=True).reach(pile)
+        return OpenMoves(self.game, self.layout.piles, (), live=self.live, in_turn=True).reach(pile)
 
     def targets(self) -> frozenset[str]:
         held = self.holding
@@ -85,9 +85,9 @@ class Hand:
             raise GestureError(outcome.refusal, self._explain(outcome.refusal, outcome.move))
         return outcome.move
 
-    def _position(self, layout: Layout) -> Position:
+    def _position(self, layout: Layout) -> OpenMoves:
         legal = self.rules.legal(layout)
-        return Position(self.game, layout.piles, legal, live=self.live, in_turn=self.in_turn)
+        return OpenMoves(self.game, layout.piles, legal, live=self.live, in_turn=self.in_turn)
 
     def _turning_up(self) -> list[str]:
         piles = self.layout.piles.items()
