@@ -1,7 +1,7 @@
 import pytest
 
 from solitaire_client.library.room import rules_of
-from solitaire_client.screens.start import Daily, PlayAlone, Resume
+from solitaire_client.screens.start import OpenDaily, PlayAlone, Resume
 from solitaire_engine import GameState
 from solitaire_engine.bots import choose, hint
 from solitaire_engine.cards import label
@@ -103,7 +103,7 @@ async def test_a_deal_is_sent_with_its_options(window):
 
 
 async def test_a_daily_has_no_undo_and_ends_with_a_result_to_paste(window):
-    me = await window(Daily("double"))
+    me = await window(OpenDaily("double"))
     await me.shows("Press Enter to start the clock")
     me.time += 1
     me.press("enter")
@@ -209,7 +209,7 @@ async def test_a_pause_hides_the_cards_and_stops_the_servers_clock(window, serve
 
 
 async def test_a_ranked_daily_cannot_be_paused_but_can_be_hidden(window):
-    me = await window(Daily("double"))
+    me = await window(OpenDaily("double"))
     await me.shows("Press Enter to start the clock")
     me.time += 1
     me.press("enter")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from solitaire_client.library.room import send_moves
 from solitaire_client.screens.review import report
-from solitaire_client.screens.start import Daily, PlayAlone, Puzzles, Replay, Review
+from solitaire_client.screens.start import OpenDaily, PlayAlone, Puzzles, Replay, Review
 from solitaire_client.screens.table.bars import felt_of
 from solitaire_engine import GameState, parse_move
 from solitaire_engine.records.record import RecordedMove
@@ -116,7 +116,7 @@ async def test_the_solver_is_not_offered_in_an_open_daily(window):
     client = await me.desk.visit.client()
     ranked = await client.daily()
     await ranked.resign()
-    me.desk.go(Daily())
+    me.desk.go(OpenDaily())
     await me.shows("Enter practise")
     me.time += 1
     me.press("enter")

@@ -9,7 +9,14 @@ from solitaire_client.home.choice import choose_server
 from solitaire_client.home.visit import Visit
 from solitaire_client.library import connection
 from solitaire_client.library.client import connect
-from solitaire_client.screens.start import Daily, FindMatch, HostTable, JoinTable, PlayAlone, Replay
+from solitaire_client.screens.start import (
+    FindMatch,
+    HostTable,
+    JoinTable,
+    OpenDaily,
+    PlayAlone,
+    Replay,
+)
 from solitaire_engine.play.match import MINUTE
 from solitaire_protocol.common import Code
 from tests.server.wire import Wires
@@ -89,7 +96,7 @@ async def test_the_host_form_gives_vegas_its_passes_and_shows_the_rules_as_chose
 
 async def test_the_daily_waits_for_enter_and_knows_what_is_spent_or_running(window, serve):
     late = await serve(clock=HandClock(NOON + (12 * 60 - 10) * MINUTE))
-    me = await window(Daily("double"), at=late)
+    me = await window(OpenDaily("double"), at=late)
     await me.shows("Press Enter to start the clock")
     assert "It lasts an hour at most" in prose(me)
     assert not await (await me.desk.visit.client()).saved()
@@ -116,7 +123,7 @@ async def test_after_midnight_yesterdays_attempt_is_not_taken_for_todays(window,
         room = await (await visit.client()).daily()
         await room.until(room.legal_moves)
     late.clock.advance(20 * MINUTE)
-    me = await window(Daily(), at=late)
+    me = await window(OpenDaily(), at=late)
     await me.shows("Klondike, 2026-01-06")
     assert "attempt of 2026-01-05 is still running" in prose(me)
     me.press("y")

@@ -262,19 +262,19 @@ async def test_a_pipe_plays_a_series_to_its_end(server):
 
 
 async def test_the_double_daily_is_played_by_turns_and_ranked(serve):
-    said = await piped(await serve(bot_pace=0), start.Daily("double"), "draw", "resign")
+    said = await piped(await serve(bot_pace=0), start.OpenDaily("double"), "draw", "resign")
     assert any("against the bot" in line for line in said)
     assert "Rank 1 of 1" in said
 
 
 async def test_a_person_hears_the_daily_rules_before_the_clock_starts(server):
-    window = Window(server.url, start.Daily("double"))
+    window = Window(server.url, start.OpenDaily("double"))
     await window.hear("one ranked attempt.*an hour")
     await window.hear("Press Enter to start")
     window.console.feed("quit")
     await window.task
     assert (await piped(server, start.Resume()))[0].startswith("You have no game")
-    window = Window(server.url, start.Daily("double"))
+    window = Window(server.url, start.OpenDaily("double"))
     await window.hear("Press Enter to start")
     await window.type("", "This is your one ranked attempt")
     await window.type("rules", "It lasts 60 minutes at most")
@@ -329,7 +329,7 @@ async def test_agnes_says_its_base_rank(server):
 
 
 async def test_an_enter_typed_ahead_does_not_start_the_daily(server):
-    window = Window(server.url, start.Daily("double"))
+    window = Window(server.url, start.OpenDaily("double"))
     await window.type("", "Press Enter to start")
     window.console.feed("quit")
     await window.task

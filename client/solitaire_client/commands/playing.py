@@ -195,7 +195,7 @@ def daily(ctx: typer.Context, game: flags.DailyGame = "klondike", day: flags.Day
     Your first attempt is ranked, and has no undo or hints. Later ones, and past days, are practice.
     On a terminal it shows the rules first, and waits for Enter.
     """
-    launch(ctx, starts.Daily(flags.daily_game(game), day))
+    launch(ctx, starts.OpenDaily(flags.daily_game(game), day))
 
 
 def replay(

@@ -50,7 +50,7 @@ def route(desk: Desk, start: starts.Start) -> None:
             desk.open(GuidePage(desk))
         case starts.Replay(record):
             wait_for(desk, "Fetching the game", lambda: _replay(desk, record), desk.open)
-        case starts.Daily(game, day):
+        case starts.OpenDaily(game, day):
             open_daily(desk, game, day)
         case starts.OpenClub():
             wait_for(desk, "Finding the club", lambda: _club(desk, start), desk.open)

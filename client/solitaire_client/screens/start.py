@@ -66,7 +66,7 @@ class Resume:
 
 
 @dataclass(frozen=True)
-class Daily:
+class OpenDaily:
     game: str = "klondike"
     day: str = "today"
 
@@ -135,7 +135,7 @@ Start: TypeAlias = (
     | FindMatch
     | PlayAlone
     | Resume
-    | Daily
+    | OpenDaily
     | Replay
     | Review
     | PlayOn

@@ -125,7 +125,7 @@ class Host:
             "Find an opponent": starts.FindMatch(),
             "Play Klondike alone": starts.PlayAlone(),
             "Resume a game": starts.Resume(),
-            "Play the daily challenge": starts.Daily(),
+            "Play the daily challenge": starts.OpenDaily(),
         }
         number = await self._choose(
             [
@@ -161,7 +161,7 @@ class Host:
             return starts.PlayAlone(game) if game else None
         if number == len(choices) + 1:
             game = await self._choose_daily()
-            return starts.Daily(game) if game else None
+            return starts.OpenDaily(game) if game else None
         if number == len(choices) + 3:
             return starts.HostTable("nerts", bot=self._settings.bot)
         chosen = None if number is None else list(choices.values())[number]
@@ -228,7 +228,7 @@ class Host:
                 room = await client.solver.play_on(record, at, bot=self._settings.bot)
                 self._say(practice_words(at))
                 return room
-            case starts.Daily(game, day):
+            case starts.OpenDaily(game, day):
                 return await self._daily(game, day)
             case starts.FindMatch():
                 return await self._seek()

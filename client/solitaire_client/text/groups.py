@@ -112,7 +112,7 @@ class ClubMenu:
             if (code := table.watch_code if table.seated else table.code or table.watch_code)
         ]
         return [
-            (f"Play today's {game_name(club.game)}", starts.Daily(club.game)),
+            (f"Play today's {game_name(club.game)}", starts.OpenDaily(club.game)),
             ("Who has played, and who is here", self._today),
             ("Standings", partial(say_periods, ask, standings)),
             ("Past winners", self._winners),

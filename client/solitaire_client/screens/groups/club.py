@@ -314,7 +314,7 @@ class ClubPage(LivePage[Club]):
             *self.enter(),
             *[Action("left", "", partial(self._step, True))] * periods,
             *[Action("right", "", partial(self._step, False))] * periods,
-            Action("p", "play today", partial(desk.go, starts.Daily(club.game))),
+            Action("p", "play today", partial(desk.go, starts.OpenDaily(club.game))),
             Action("h", "host", lambda: desk.open(InviteForm(desk, club.id))),
             Action("c", "link", self._copy_link),
             *super().actions(),

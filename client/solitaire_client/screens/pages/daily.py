@@ -14,7 +14,7 @@ from solitaire_client.screens.parts.frame import framed
 from solitaire_client.screens.parts.game_list import DAILIES, ChooseGame
 from solitaire_client.screens.parts.words import described
 from solitaire_client.screens.room.page import sit
-from solitaire_client.screens.start import Daily
+from solitaire_client.screens.start import OpenDaily
 from solitaire_client.wording import DOUBLE, challenge_words, game_name, safe
 from solitaire_engine.rules.games import GAMES
 from solitaire_protocol.reports import Day
@@ -39,7 +39,9 @@ def choose_daily(desk: Desk) -> None:
             **{name: [game for game in games if game in notes] for name, games in DAILIES.items()},
         }
         title = f"Daily challenge, {safe(day.day)}"
-        desk.open(ChooseGame(desk, title, groups, lambda game: desk.go(Daily(game)), notes=notes))
+        desk.open(
+            ChooseGame(desk, title, groups, lambda game: desk.go(OpenDaily(game)), notes=notes)
+        )
 
     wait_for(desk, "Finding today's deals", fetch, show)
 

@@ -11,7 +11,7 @@ from solitaire_client.screens.parts.game_list import DAILIES, ChooseGame
 from solitaire_client.screens.parts.listing import ListingPage
 from solitaire_client.screens.parts.rows import Row
 from solitaire_client.screens.parts.tabs import draw_tabs, tab_for
-from solitaire_client.screens.start import Daily
+from solitaire_client.screens.start import OpenDaily
 from solitaire_client.wording import clock, counted, game_name, next_deal_words
 from solitaire_protocol.standings import Calendar, Placed, Standings
 
@@ -132,7 +132,7 @@ class PeriodPage(BoardPage):
         actions += [
             Action("g", "game", self.choose_game),
             Action("b", "people" if self.bots else "bots", partial(self.show, bots=not self.bots)),
-            Action("p", "play", partial(self.desk.go, Daily(self.game))),
+            Action("p", "play", partial(self.desk.go, OpenDaily(self.game))),
         ]
         actions += [Action("m", "me", partial(self.show, around=True))] * bool(
             found and found.player

@@ -11,7 +11,7 @@ from solitaire_client.screens.parts.dialogs import Ask, copy, play_again, tell, 
 from solitaire_client.screens.parts.listing import ListingPage
 from solitaire_client.screens.parts.rows import Row
 from solitaire_client.screens.parts.words import game_and_mode
-from solitaire_client.screens.start import Daily, Replay, Review
+from solitaire_client.screens.start import OpenDaily, Replay, Review
 from solitaire_client.wording import (
     BOARD_TIME,
     clock,
@@ -57,7 +57,7 @@ class LeaderboardPage(BoardPage):
     empty = "Nobody is on this board."
     heading_rows = 4
 
-    def __init__(self, desk: Desk, game: str = Daily.game, day: str = "today") -> None:
+    def __init__(self, desk: Desk, game: str = OpenDaily.game, day: str = "today") -> None:
         super().__init__(desk, game, LeaderboardPage)
         self.day = day
         self.board: Board | None = None
@@ -105,7 +105,7 @@ class LeaderboardPage(BoardPage):
             Action("right", "", partial(self._step, 1)),
             Action("g", "game", self.choose_game),
             Action("b", "people" if self.bots else "bots", partial(self.show, bots=not self.bots)),
-            Action("p", "play", partial(desk.go, Daily(self.game, self.day))),
+            Action("p", "play", partial(desk.go, OpenDaily(self.game, self.day))),
         ]
         if board and board.player and board.player.entry:
             actions.append(Action("m", "me", partial(self.show, around=True)))

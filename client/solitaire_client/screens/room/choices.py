@@ -143,7 +143,7 @@ class Choices:
             board = partial(LeaderboardPage, desk, daily.game, daily.day)
             actions.append(Action("enter", "leaderboard", lambda: desk.open(board())))
             actions.append(
-                Action("p", "practise", partial(desk.go, starts.Daily(daily.game, daily.day)))
+                Action("p", "practise", partial(desk.go, starts.OpenDaily(daily.game, daily.day)))
             )
             if page.standing.board:
                 text = page.standing.linked_text
