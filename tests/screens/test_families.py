@@ -2,7 +2,7 @@
 
 import pytest
 
-from solitaire_client.screens.start import HostTable, PlayAlone, Replay
+from solitaire_client.screens.start import HostTable, OpenReplay, PlayAlone
 from solitaire_client.screens.table.controls import Mouse
 from solitaire_engine.errors import IllegalMoveError
 from solitaire_engine.records.record import moves_of, set_table
@@ -73,7 +73,7 @@ async def test_each_family_is_raced(match, game):
 
 @pytest.mark.parametrize("game", WON)
 async def test_every_game_is_replayed_to_its_win(window, game):
-    me = await window(Replay(WON[game]))
+    me = await window(OpenReplay(WON[game]))
     await me.shows("The deal.")
     me.press("r", "pagedown")
     assert "move 10 of" in me.text

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from solitaire_client.library.client import connect
-from solitaire_client.screens.start import HostTable, JoinTable, Replay
+from solitaire_client.screens.start import HostTable, JoinTable, OpenReplay
 from solitaire_engine.cards import label
 from solitaire_engine.play.table import Table, deals_for
 from solitaire_engine.rules.judge import rules_for
@@ -209,7 +209,7 @@ async def test_a_replay_and_the_history_offer_the_deal_again(table, window):
     for room in others:
         await room.resign()
     await me.ended()
-    for start, keys in ((Replay(me.room.state.result.record), "ab"), (None, "pb")):
+    for start, keys in ((OpenReplay(me.room.state.result.record), "ab"), (None, "pb")):
         again = await window(start)
         again.press(*"p" * (not start))
         await again.shows("The end." if start else "p again")

@@ -7,7 +7,7 @@ import pytest
 from solitaire_client.library.client import connect
 from solitaire_client.screens.pages.finding import OFFER_AFTER
 from solitaire_client.screens.pages.guide import LESSONS
-from solitaire_client.screens.start import FindMatch, Guide, Replay
+from solitaire_client.screens.start import FindMatch, Guide, OpenReplay
 from solitaire_client.wording import about_words
 from solitaire_engine.records.reading import read_records
 from solitaire_engine.records.record import Record
@@ -160,7 +160,7 @@ async def test_the_gallery_shows_every_game_and_plays_a_chosen_deal(window, size
 
 
 async def test_a_replay_plays_pauses_steps_and_reveals(window):
-    me = await window(Replay(RECORD))
+    me = await window(OpenReplay(RECORD))
     await me.shows("The deal.")
     assert "4♣" not in me.text
     me.press("r")
@@ -182,7 +182,7 @@ async def test_a_replay_plays_pauses_steps_and_reveals(window):
 
 async def test_a_replay_is_saved_but_never_over_a_file(window, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    me = await window(Replay(RECORD))
+    me = await window(OpenReplay(RECORD))
     await me.shows("The deal.")
     me.press("s", "enter", "enter")
     assert list(read_records(Path("klondike-1.json").read_bytes())) == [RECORD]  # noqa: ASYNC240
@@ -191,6 +191,6 @@ async def test_a_replay_is_saved_but_never_over_a_file(window, tmp_path, monkeyp
 
 
 async def test_a_record_that_breaks_the_rules_is_refused_in_a_line(window):
-    me = await window(Replay(msgspec.structs.replace(RECORD, moves=["draw", "4H t1 f"])))
+    me = await window(OpenReplay(msgspec.structs.replace(RECORD, moves=["draw", "4H t1 f"])))
     await me.until(lambda: me.quit)
     assert me.desk.fault.startswith("Move 2 of this record cannot be made. No foundation")

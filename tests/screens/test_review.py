@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from solitaire_client.library.room import send_moves
 from solitaire_client.screens.review import report
-from solitaire_client.screens.start import OpenDaily, PlayAlone, Puzzles, Replay, Review
+from solitaire_client.screens.start import OpenDaily, OpenReplay, PlayAlone, Puzzles, Review
 from solitaire_client.screens.table.bars import felt_of
 from solitaire_engine import GameState, parse_move
 from solitaire_engine.records.record import RecordedMove
@@ -57,7 +57,7 @@ async def test_a_mistake_is_reviewed_watched_played_on_and_solved(window):
 
 
 async def test_a_file_is_reviewed_and_played_on_from_any_point(window):
-    me = await window(Replay(LOST["never"]))
+    me = await window(OpenReplay(LOST["never"]))
     await me.shows("e review")
     me.press("e")
     await me.shows("This deal could not be won.")

@@ -14,8 +14,8 @@ from solitaire_client.screens.start import (
     HostTable,
     JoinTable,
     OpenDaily,
+    OpenReplay,
     PlayAlone,
-    Replay,
 )
 from solitaire_engine.play.match import MINUTE
 from solitaire_protocol.common import Code
@@ -241,7 +241,7 @@ async def test_a_third_person_watches_and_keeps_the_result_which_the_replay_repe
     assert third.room.closed.code == Code.ROOM_CLOSED
     assert "north wins, 0 to 0. west resigned." in third.text
     assert "Reconnecting" not in third.text
-    third.desk.go(Replay(record))
+    third.desk.go(OpenReplay(record))
     await third.shows("The deal.")
     third.press("end")
     assert "The end. north wins, 0 to 0. west resigned." in status(third)

@@ -109,7 +109,7 @@ async def test_a_pyramid_is_told_in_pairs_and_won_at_its_own_goal(server):
     )
     assert any(" pairs with " in line and " is uncovered on " in line for line in said)
     assert any(line.startswith("You won!") for line in said)
-    assert (await piped(server, start.Replay(record)))[
+    assert (await piped(server, start.OpenReplay(record)))[
         -1
     ] == "The end. Won, with all 28 cards home."
 
@@ -228,7 +228,7 @@ async def test_being_sent_away_is_a_refusal(server):
 
 async def test_a_replay_steps_both_ways(server):
     said = await piped(server, start.PlayAlone(deal="7"), "draw", "ad", "resign")
-    window = Window(server.url, start.Replay(said[-1].split()[-1]))
+    window = Window(server.url, start.OpenReplay(said[-1].split()[-1]))
     await window.type("", "Move 1 at .*: Drew 7 of clubs")
     await window.type("2", "The end. 1 card home. The game was ended.")
     await window.type("back", "Move 1 ")

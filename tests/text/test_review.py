@@ -15,7 +15,7 @@ async def test_a_game_is_asked_about_gone_back_in_reviewed_and_made_a_puzzle(ser
     await me.type("resign", "for good")
     id = (await me.type("yes", r"dsol review (\S+)"))[1]
     await me.task
-    me = Window(server.url, start.Replay(id))
+    me = Window(server.url, start.OpenReplay(id))
     await me.type("review", "Lost at move 47: a mistake")
     await me.type("win", "2. 6 of diamonds from the waste home")
     await me.type("play on", "Practice from after move 46")

@@ -209,11 +209,11 @@ def replay(
     from solitaire_client.library.address import invitation
 
     if names_a_file(game):
-        launch(ctx, starts.Replay(record_in(game, number)))
+        launch(ctx, starts.OpenReplay(record_in(game, number)))
     else:
         id, server = invitation(game)
         ctx.meta["server"] = server or ctx.meta.get("server")
-        launch(ctx, starts.Replay(id))
+        launch(ctx, starts.OpenReplay(id))
 
 
 def _checked(words: list[str]) -> str:

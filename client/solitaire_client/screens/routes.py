@@ -48,7 +48,7 @@ def route(desk: Desk, start: starts.Start) -> None:
             desk.open(ResumePage(desk, at_once=desk.starting))
         case starts.Guide():
             desk.open(GuidePage(desk))
-        case starts.Replay(record):
+        case starts.OpenReplay(record):
             wait_for(desk, "Fetching the game", lambda: _replay(desk, record), desk.open)
         case starts.OpenDaily(game, day):
             open_daily(desk, game, day)

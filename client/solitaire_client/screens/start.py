@@ -72,7 +72,7 @@ class OpenDaily:
 
 
 @dataclass(frozen=True)
-class Replay:
+class OpenReplay:
     """`record` is a record, or the id of one on the server."""
 
     record: Record | str
@@ -136,7 +136,7 @@ Start: TypeAlias = (
     | PlayAlone
     | Resume
     | OpenDaily
-    | Replay
+    | OpenReplay
     | Review
     | PlayOn
     | Puzzles

@@ -84,7 +84,7 @@ class Host:
         """Returns what it leads to next, if anything."""
         if isinstance(start, starts.Menu):
             return await self._menu()
-        if isinstance(start, starts.Replay):
+        if isinstance(start, starts.OpenReplay):
             record = start.record
             if isinstance(record, str):
                 record = await (await self._visit.onlooker()).record(record)

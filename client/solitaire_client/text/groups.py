@@ -153,7 +153,7 @@ class ClubMenu:
             )
         self._say(*club.rules, "None has been played yet." * (not club.matches))
         replays: Choices = [
-            (f"Replay {when_words(m.when)}: {groups.played_words(m)}", starts.Replay(m.record))
+            (f"Replay {when_words(m.when)}: {groups.played_words(m)}", starts.OpenReplay(m.record))
             for m in club.matches
         ]
         return (await self._ask.once(replays))[1] if replays else None

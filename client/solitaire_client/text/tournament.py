@@ -140,7 +140,8 @@ class TournamentPage:
                 [("", starts.JoinTable(pairing.watch_code or ""))] * bool(pairing.watch_code)
                 if watch
                 else [
-                    (f", deal {n}", starts.Replay(d.record)) for n, d in enumerate(pairing.deals, 1)
+                    (f", deal {n}", starts.OpenReplay(d.record))
+                    for n, d in enumerate(pairing.deals, 1)
                 ]
             )
         ]

@@ -193,7 +193,7 @@ class ClubPage(LivePage[Club]):
             lines.append(self._person(_TABLE, r.name, r.rank, r.name, *figures))
         for match in club.matches:
             text = f"{when_words(match.when)}  {groups.played_words(match)}"
-            replay = partial(self.desk.go, starts.Replay(match.record))
+            replay = partial(self.desk.go, starts.OpenReplay(match.record))
             lines.append(LiveRow(match.record, Row(text, replay, group=" Latest"), "replay"))
         return lines
 

@@ -145,7 +145,7 @@ class TournamentPage(LivePage[Tournament]):
         if pairing.watch_code:
             rows.append(Row("watch", partial(desk.go, starts.JoinTable(pairing.watch_code))))
         for number, (deal, score) in enumerate(zip(pairing.deals, scores_of(pairing), strict=True)):
-            replay = partial(desk.go, starts.Replay(deal.record))
+            replay = partial(desk.go, starts.OpenReplay(deal.record))
             rows.append(Row(f"replay deal {number + 1}, {score}", replay))
         if len(rows) > 1:
             rows = [row._replace(text=row.text.capitalize()) for row in rows]

@@ -11,7 +11,7 @@ from solitaire_client.screens.parts.dialogs import Ask, copy, play_again, tell, 
 from solitaire_client.screens.parts.listing import ListingPage
 from solitaire_client.screens.parts.rows import Row
 from solitaire_client.screens.parts.words import game_and_mode
-from solitaire_client.screens.start import OpenDaily, Replay, Review
+from solitaire_client.screens.start import OpenDaily, OpenReplay, Review
 from solitaire_client.wording import (
     BOARD_TIME,
     clock,
@@ -30,7 +30,7 @@ from solitaire_protocol.reports import Board, Entry, PastGame, Player, Profile, 
 
 def _replay(desk: Desk, record: str | None) -> None:
     if record:
-        desk.go(Replay(record))
+        desk.go(OpenReplay(record))
     else:
         tell(desk, "Not yet", "A daily challenge can be replayed once its day has closed.")
 

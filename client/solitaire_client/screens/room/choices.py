@@ -163,7 +163,7 @@ class Choices:
             actions.append(Action(desk.settings.keymap.say, "say", self._say))
         if state.result and state.result.record:
             actions.append(
-                Action("v", "replay", partial(desk.go, starts.Replay(state.result.record)))
+                Action("v", "replay", partial(desk.go, starts.OpenReplay(state.result.record)))
             )
             review = starts.Review(state.result.record, page.near)
             actions.append(Action("e", "review", partial(desk.go, review)))

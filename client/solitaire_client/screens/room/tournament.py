@@ -25,7 +25,7 @@ def tournament_actions(page: RoomPage) -> list[Action]:
     back, result = partial(back_to_tournament, page), page.room.state.result
     if not result:
         return [Action("escape", "tournament", back)]
-    replay = partial(page.desk.go, starts.Replay(result.record or ""))
+    replay = partial(page.desk.go, starts.OpenReplay(result.record or ""))
     review = partial(page.desk.go, starts.Review(result.record or "", page.near))
     return [
         Action("enter", "tournament", back),
