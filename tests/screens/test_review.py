@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from solitaire_client.library.room import send_moves
 from solitaire_client.screens.review import report
-from solitaire_client.screens.start import OpenDaily, OpenReplay, PlayAlone, Puzzles, Review
+from solitaire_client.screens.start import OpenDaily, OpenReplay, OpenReview, PlayAlone, Puzzles
 from solitaire_client.screens.table.bars import felt_of
 from solitaire_engine import GameState, parse_move
 from solitaire_engine.records.record import RecordedMove
@@ -83,7 +83,7 @@ async def test_a_race_of_eight_keeps_its_whole_verdict_in_the_smallest_window(wi
     alone = LOST["mistake"]
     moves = [RecordedMove(move, 1) for move in alone.moves]
     race = replace(alone, mode="race", deals=alone.deals * 8, moves=moves)
-    me = await window(Review(race, 1), size=(80, 22))
+    me = await window(OpenReview(race, 1), size=(80, 22))
     await me.shows("Seat 2: Lost at move 47")
     for words in ("be seen.", "Seat 8", "47 Seat 2"):
         assert words in me.text
@@ -94,7 +94,7 @@ async def test_a_review_opens_by_itself_once_its_cards_are_out_of_play(window, s
     server.registry.solver.seconds = 0.01
     me = await window()
     race, id = await raced_again(await me.desk.visit.client())
-    me.desk.go(Review(id))
+    me.desk.go(OpenReview(id))
     await me.shows("Waiting: those cards are still in play.")
     await race.resign()
     await me.shows("Review of Klondike")

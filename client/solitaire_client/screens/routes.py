@@ -67,7 +67,7 @@ def route(desk: Desk, start: starts.Start) -> None:
             wait_for(desk, "Opening a tunnel", lambda: _room(desk, start), lambda r: sit(desk, *r))
         case starts.PlayAlone(winnable=str()):
             find_deal(desk, start, partial(_deal_winnable, desk, start))
-        case starts.Review():
+        case starts.OpenReview():
             from solitaire_client.screens.review.report import open_review
 
             open_review(desk, start)

@@ -79,7 +79,7 @@ class OpenReplay:
 
 
 @dataclass(frozen=True)
-class Review:
+class OpenReview:
     """With no `seat`, it is of the player's own."""
 
     record: Record | str
@@ -137,7 +137,7 @@ Start: TypeAlias = (
     | Resume
     | OpenDaily
     | OpenReplay
-    | Review
+    | OpenReview
     | PlayOn
     | Puzzles
     | Guide

@@ -15,7 +15,7 @@ from solitaire_client.screens.paint.canvas import Box, Canvas, Span
 from solitaire_client.screens.paint.chart import chart
 from solitaire_client.screens.parts.dialogs import Ask, play_again, tell
 from solitaire_client.screens.parts.frame import foot, status
-from solitaire_client.screens.start import PlayOn, Review
+from solitaire_client.screens.start import OpenReview, PlayOn
 from solitaire_client.screens.table.bars import (
     ROOM_FOR_RACERS,
     SeatTag,
@@ -157,7 +157,7 @@ class ReplayPage(Page):
 
     def _open_review(self) -> None:
         self._step(0)
-        self.desk.go(Review(self._source, self.felt.seat))
+        self.desk.go(OpenReview(self._source, self.felt.seat))
 
     def _play_on(self) -> None:
         self._step(0)

@@ -11,7 +11,7 @@ from solitaire_client.screens.parts.dialogs import Ask, copy, play_again, tell, 
 from solitaire_client.screens.parts.listing import ListingPage
 from solitaire_client.screens.parts.rows import Row
 from solitaire_client.screens.parts.words import game_and_mode
-from solitaire_client.screens.start import OpenDaily, OpenReplay, Review
+from solitaire_client.screens.start import OpenDaily, OpenReplay, OpenReview
 from solitaire_client.wording import (
     BOARD_TIME,
     clock,
@@ -235,7 +235,7 @@ class ProfilePage(ListingPage):
         history = self.profile.history if self.profile and row else ()
         past = history[min(self.rows.at, len(history) - 1)] if history else None
         if past and past.record:
-            actions.append(Action("e", "review", partial(desk.go, Review(past.record))))
+            actions.append(Action("e", "review", partial(desk.go, OpenReview(past.record))))
         if past and past.record and past.mode != "solo":
             actions.append(Action("p", "again", partial(play_again, desk, past.record)))
         actions.append(Action("a", "against…", lambda: desk.open(ask())))

@@ -64,7 +64,7 @@ class PuzzlePage(Page):
         return [
             Action("enter", "next puzzle" if self.answer.total > 1 else "again", following),
             Action("p", "play on", partial(desk.go, starts.PlayOn(puzzle.record, puzzle.at))),
-            Action("e", "review", partial(desk.go, starts.Review(puzzle.record))),
+            Action("e", "review", partial(desk.go, starts.OpenReview(puzzle.record))),
             *super().actions(),
         ]
 

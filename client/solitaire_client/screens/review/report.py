@@ -26,7 +26,7 @@ _TURNS = ("mistake", "bad_luck", "lost", "unfinished")
 ASK_AGAIN = 3.0
 
 
-def open_review(desk: Desk, start: starts.Review) -> None:
+def open_review(desk: Desk, start: starts.OpenReview) -> None:
     async def work(tell: Tell) -> ReviewPage:
         # A game can be over while its cards are in play, as at a tournament's other tables.
         while True:

@@ -165,7 +165,7 @@ class Choices:
             actions.append(
                 Action("v", "replay", partial(desk.go, starts.OpenReplay(state.result.record)))
             )
-            review = starts.Review(state.result.record, page.near)
+            review = starts.OpenReview(state.result.record, page.near)
             actions.append(Action("e", "review", partial(desk.go, review)))
         actions.append(Action("tab", "result" if page.peeking else "table", page.peek))
         return [*actions, *keep_server(desk), Action("escape", "leave", self._leave)]

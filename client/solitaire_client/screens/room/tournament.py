@@ -26,7 +26,7 @@ def tournament_actions(page: RoomPage) -> list[Action]:
     if not result:
         return [Action("escape", "tournament", back)]
     replay = partial(page.desk.go, starts.OpenReplay(result.record or ""))
-    review = partial(page.desk.go, starts.Review(result.record or "", page.near))
+    review = partial(page.desk.go, starts.OpenReview(result.record or "", page.near))
     return [
         Action("enter", "tournament", back),
         *[Action("v", "replay", replay)] * bool(result.record),
