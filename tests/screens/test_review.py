@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from solitaire_client.library.room import send_moves
 from solitaire_client.screens.review import report
-from solitaire_client.screens.start import OpenDaily, OpenReplay, OpenReview, PlayAlone, Puzzles
+from solitaire_client.screens.start import OpenDaily, OpenPuzzles, OpenReplay, OpenReview, PlayAlone
 from solitaire_client.screens.table.bars import felt_of
 from solitaire_engine import GameState, parse_move
 from solitaire_engine.records.record import RecordedMove
@@ -45,7 +45,7 @@ async def test_a_mistake_is_reviewed_watched_played_on_and_solved(window):
     before = GameState.from_record(record, moves=found.at).position().view
     assert me.layout.piles == before.layout(0).piles
 
-    me.desk.go(Puzzles())
+    me.desk.go(OpenPuzzles())
     await me.shows("Find the move that keeps the win.")
     tries = (found.played, *found.win[:2])
     for move, verdict in zip(tries, ("no win is left", "Go on.", "Right:"), strict=True):

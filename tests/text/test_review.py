@@ -22,7 +22,7 @@ async def test_a_game_is_asked_about_gone_back_in_reviewed_and_made_a_puzzle(ser
     me.console.feed("quit")
     await me.task
 
-    said = await piped(server, start.Puzzles(), record.moves[46], "draw", "6d")
+    said = await piped(server, start.OpenPuzzles(), record.moves[46], "draw", "6d")
     assert "After that move no win is left. Try another." in said
     assert "You have solved 1 of 1 puzzle." in said
 

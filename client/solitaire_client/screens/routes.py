@@ -71,7 +71,7 @@ def route(desk: Desk, start: starts.Start) -> None:
             from solitaire_client.screens.review.report import open_review
 
             open_review(desk, start)
-        case starts.Puzzles():
+        case starts.OpenPuzzles():
             from solitaire_client.screens.review.puzzles import open_puzzle
 
             open_puzzle(desk)

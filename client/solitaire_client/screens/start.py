@@ -96,7 +96,7 @@ class PlayOn:
 
 
 @dataclass(frozen=True)
-class Puzzles:
+class OpenPuzzles:
     pass
 
 
@@ -139,7 +139,7 @@ Start: TypeAlias = (
     | OpenReplay
     | OpenReview
     | PlayOn
-    | Puzzles
+    | OpenPuzzles
     | Guide
     | OpenClub
     | OpenTournament

@@ -89,7 +89,7 @@ class Host:
             if isinstance(record, str):
                 record = await (await self._visit.onlooker()).record(record)
             return await replay(record, self._console, self._visit, start.record)
-        if isinstance(start, starts.Puzzles):
+        if isinstance(start, starts.OpenPuzzles):
             await puzzles(self._visit, self._console)
             return None
         try:
@@ -147,7 +147,7 @@ class Host:
                 return None
             return starts.PlayAlone(game, winnable=list(DEALS)[kind])
         if number == len(choices) + 7:
-            return starts.Puzzles()
+            return starts.OpenPuzzles()
         if number == len(choices) + 4:
             return await choose_group(self._ask)
         if number == len(choices) + 5:

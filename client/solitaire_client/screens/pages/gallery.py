@@ -14,7 +14,7 @@ from solitaire_client.screens.parts.game_list import BY_FAMILY, GameList
 from solitaire_client.screens.parts.rows import Rows
 from solitaire_client.screens.parts.words import described, option_rows
 from solitaire_client.screens.review.solving import choose_deal
-from solitaire_client.screens.start import PlayAlone, Puzzles
+from solitaire_client.screens.start import OpenPuzzles, PlayAlone
 from solitaire_client.screens.table.alone import plan_alone
 from solitaire_client.screens.table.drawing import Scene, draw_table
 from solitaire_client.wording import about_words, clock, option_words
@@ -77,7 +77,7 @@ class GalleryPage(Page):
             *[choices] * bool(info.choices),
             Action("d", "deal", lambda: desk.open(ask())),
             Action("w", "winnable", partial(choose_deal, desk, PlayAlone(game, options))),
-            Action("z", "puzzles", partial(desk.go, Puzzles())),
+            Action("z", "puzzles", partial(desk.go, OpenPuzzles())),
             rules,
             *([show_all] if self.games.typed else super().actions()),
         ]

@@ -72,7 +72,7 @@ class ReviewPage(Page):
         if found.seats:
             actions.append(Action("d", "details", self._details))
         elif found.verdict == "mistake" and self.stored and self.record.seed:
-            actions.append(Action("z", "puzzles", partial(desk.go, starts.Puzzles())))
+            actions.append(Action("z", "puzzles", partial(desk.go, starts.OpenPuzzles())))
         return [*actions, *super().actions()]
 
     def key(self, key: str) -> None:
