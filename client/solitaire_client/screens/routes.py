@@ -75,7 +75,7 @@ def route(desk: Desk, start: starts.Start) -> None:
             from solitaire_client.screens.review.puzzles import open_puzzle
 
             open_puzzle(desk)
-        case starts.PlayOn():
+        case starts.OpenPractice():
             play_on(desk, start)
         case _:
             wait_for(desk, "Finding the table", lambda: _room(desk, start), lambda r: sit(desk, *r))

@@ -87,7 +87,7 @@ class OpenReview:
 
 
 @dataclass(frozen=True)
-class PlayOn:
+class OpenPractice:
     """Practice from after the record's first `at` moves."""
 
     record: Record | str
@@ -138,7 +138,7 @@ Start: TypeAlias = (
     | OpenDaily
     | OpenReplay
     | OpenReview
-    | PlayOn
+    | OpenPractice
     | OpenPuzzles
     | Guide
     | OpenClub

@@ -224,7 +224,7 @@ class Host:
                     self._say(found.words)
                     deal = found.deal
                 return await client.host(game, options=options, mode="solo", deal=deal, cards=cards)
-            case starts.PlayOn(record, at):
+            case starts.OpenPractice(record, at):
                 room = await client.solver.play_on(record, at, bot=self._settings.bot)
                 self._say(practice_words(at))
                 return room

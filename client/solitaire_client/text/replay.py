@@ -4,7 +4,7 @@ from solitaire_client.home.visit import Visit
 from solitaire_client.library.dialer import UnreachableError
 from solitaire_client.match_words import placings_words
 from solitaire_client.piles import count_of
-from solitaire_client.screens.start import PlayOn
+from solitaire_client.screens.start import OpenPractice
 from solitaire_client.text.console import Console
 from solitaire_client.text.describing import foundations_line, table_lines
 from solitaire_client.text.narrator import played_words
@@ -21,7 +21,7 @@ from solitaire_protocol.common import RefusedError
 
 async def replay(
     record: Record, console: Console, visit: Visit, source: Record | str
-) -> PlayOn | None:
+) -> OpenPractice | None:
     """A person steps through it, and may ask to play on. A pipe is told it all."""
     table = set_table(record)
     game, seats = describe(table.rules), range(len(table.deals))
@@ -64,7 +64,7 @@ async def replay(
         if word in ("look", "l"):
             look(at)
         elif word == "play on":
-            return PlayOn(source, at)
+            return OpenPractice(source, at)
         elif word in ("review", "win"):
             try:
                 found = (word == "win" and found) or await tell_review(visit, console, source)

@@ -15,7 +15,7 @@ from solitaire_client.screens.paint.canvas import Box, Canvas, Span
 from solitaire_client.screens.paint.chart import chart
 from solitaire_client.screens.parts.dialogs import Ask, play_again, tell
 from solitaire_client.screens.parts.frame import foot, status
-from solitaire_client.screens.start import OpenReview, PlayOn
+from solitaire_client.screens.start import OpenPractice, OpenReview
 from solitaire_client.screens.table.bars import (
     ROOM_FOR_RACERS,
     SeatTag,
@@ -161,7 +161,7 @@ class ReplayPage(Page):
 
     def _play_on(self) -> None:
         self._step(0)
-        self.desk.go(PlayOn(self._source, self.index, self.felt.seat))
+        self.desk.go(OpenPractice(self._source, self.index, self.felt.seat))
 
     def _help(self) -> None:
         self._step(0)

@@ -7,11 +7,11 @@ from solitaire_client.reviews import practice_words
 from solitaire_client.screens.desk import Desk
 from solitaire_client.screens.parts.dialogs import confirm, wait_for
 from solitaire_client.screens.room.page import RoomPage, sit
-from solitaire_client.screens.start import PlayOn
+from solitaire_client.screens.start import OpenPractice
 from solitaire_client.wording import series_goes_on
 
 
-def play_on(desk: Desk, start: PlayOn) -> None:
+def play_on(desk: Desk, start: OpenPractice) -> None:
     async def deal() -> Room:
         solver = (await desk.visit.client()).solver
         return await solver.play_on(start.record, start.at, seat=start.seat, bot=desk.settings.bot)

@@ -63,7 +63,7 @@ class PuzzlePage(Page):
             return [show, *skip, *super().actions()]
         return [
             Action("enter", "next puzzle" if self.answer.total > 1 else "again", following),
-            Action("p", "play on", partial(desk.go, starts.PlayOn(puzzle.record, puzzle.at))),
+            Action("p", "play on", partial(desk.go, starts.OpenPractice(puzzle.record, puzzle.at))),
             Action("e", "review", partial(desk.go, starts.OpenReview(puzzle.record))),
             *super().actions(),
         ]
