@@ -59,7 +59,7 @@ def route(desk: Desk, start: starts.Start) -> None:
         case starts.OpenTournament():
             show = partial(show_tournament, desk)
             wait_for(desk, "Finding the tournament", lambda: _tournament(desk, start), show)
-        case starts.Answer(code):
+        case starts.AnswerCall(code):
             answer(desk, code)
         case starts.JoinTable(code):
             wait_for(desk, "Finding the table", lambda: _join(desk, code), partial(_joined, desk))

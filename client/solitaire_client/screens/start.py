@@ -122,7 +122,7 @@ class OpenTournament:
 
 
 @dataclass(frozen=True)
-class Answer:
+class AnswerCall:
     """The seat at the room `code`, to which a tournament calls or a member challenges."""
 
     code: str
@@ -143,5 +143,5 @@ Start: TypeAlias = (
     | Guide
     | OpenClub
     | OpenTournament
-    | Answer
+    | AnswerCall
 )

@@ -83,7 +83,7 @@ class Calls:
     async def _step(self, start: Start) -> Start | None:
         ask, visit = self._ask, self._visit
         match start:
-            case starts.Answer(code):
+            case starts.AnswerCall(code):
                 await self._answer(code)
                 return None
             case starts.OpenClub():
@@ -142,7 +142,7 @@ class Calls:
             page = self._page
             own = page.code if isinstance(page, starts.OpenTournament) else None
             calls = [call for call in calls if call.tournament == own]
-        return starts.Answer(calls[0].code) if calls else None
+        return starts.AnswerCall(calls[0].code) if calls else None
 
     async def _wanted(self) -> Start:
         """Tells of each call and challenge, and returns when the player is to go elsewhere."""
@@ -201,5 +201,5 @@ class Calls:
             elif stays:
                 self._say("Finish this game first, or resign it.")
             else:
-                return starts.Answer(codes[0])
+                return starts.AnswerCall(codes[0])
         return None

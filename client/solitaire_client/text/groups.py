@@ -175,7 +175,7 @@ class ClubMenu:
             return None
         async with await self._client.clubs.invite(name, club=self._club.id, **match) as room:
             assert room.code
-            return starts.Answer(room.code) if name else starts.JoinTable(room.code)
+            return starts.AnswerCall(room.code) if name else starts.JoinTable(room.code)
 
     async def _change(self, question: str = "", **change: Any) -> None:
         if not question or await self._ask.sure(question):

@@ -146,7 +146,7 @@ def answer(desk: Desk, code: str) -> None:
 def _offer(desk: Desk, invitation: Invitation) -> None:
     work = partial(desk.listener.decline, invitation.code)
     rows = [
-        Row("Accept", partial(desk.go, starts.Answer(invitation.code)), "y"),
+        Row("Accept", partial(desk.go, starts.AnswerCall(invitation.code)), "y"),
         Row("Decline", partial(wait_for, desk, "Declining", work, lambda _: None), "n"),
         Row("Not yet", key="escape"),
     ]

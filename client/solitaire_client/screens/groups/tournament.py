@@ -141,7 +141,7 @@ class TournamentPage(LivePage[Tournament]):
     def _leads_to(self, pairing: Pairing) -> list[Action]:
         desk, call, rows = self.desk, self.shown.call, []
         if call and self._you in pairing.names and pairing.watch_code:
-            return [Action("enter", "play", partial(desk.go, starts.Answer(call.code)))]
+            return [Action("enter", "play", partial(desk.go, starts.AnswerCall(call.code)))]
         if pairing.watch_code:
             rows.append(Row("watch", partial(desk.go, starts.JoinTable(pairing.watch_code))))
         for number, (deal, score) in enumerate(zip(pairing.deals, scores_of(pairing), strict=True)):
