@@ -4,7 +4,7 @@ from solitaire_client import connect
 from solitaire_client.home.visit import Visit
 from solitaire_client.screens.start import Menu
 from solitaire_client.settings import Settings
-from solitaire_client.text.app import Host
+from solitaire_client.text.app import TextApp
 from solitaire_client.text.console import Console
 
 
@@ -20,7 +20,7 @@ async def choosing(server, *typed):
 
     console = Console(write, interactive=False)
     async with Visit(server.url) as visit:
-        await Host(visit, console, Settings()).begin(Menu())
+        await TextApp(visit, console, Settings()).begin(Menu())
     return "\n".join(said)
 
 

@@ -10,7 +10,7 @@ from solitaire_client import connect
 from solitaire_client.home.visit import Visit
 from solitaire_client.screens.start import Menu, OpenTournament, PlayAlone
 from solitaire_client.settings import Settings
-from solitaire_client.text.app import Host
+from solitaire_client.text.app import TextApp
 from solitaire_client.text.console import Console
 
 
@@ -18,7 +18,7 @@ class Person:
     def __init__(self, visit, start, interactive):
         self.visit, self.said, self._unread = visit, [], asyncio.Queue()
         self.console = Console(self._unread.put_nowait, interactive=interactive)
-        self.running = asyncio.create_task(Host(visit, self.console, Settings()).begin(start))
+        self.running = asyncio.create_task(TextApp(visit, self.console, Settings()).begin(start))
 
     async def hears(self, words, then=None):
         try:

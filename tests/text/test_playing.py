@@ -9,7 +9,7 @@ from solitaire_client.home import private
 from solitaire_client.home.visit import Visit
 from solitaire_client.screens import start
 from solitaire_client.settings import Settings
-from solitaire_client.text.app import Host
+from solitaire_client.text.app import TextApp
 from solitaire_client.text.console import Console
 from solitaire_engine.rules.games import GAMES
 from tests.support.dsol import finish, read_until
@@ -28,7 +28,7 @@ class Window:
 
     async def run(self, url, begin):
         async with Visit(url) as visit:
-            await Host(visit, self.console, Settings(auto_play=False)).begin(begin)
+            await TextApp(visit, self.console, Settings(auto_play=False)).begin(begin)
 
     def write(self, line):
         self.said.append(line)

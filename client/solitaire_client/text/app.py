@@ -57,13 +57,13 @@ _MODES: Final = {
 def run(server: str | None, start: Start, settings: Settings) -> int:
     async def main() -> None:
         async with Visit(server) as visit:
-            await Host(visit, standard_console(settings), settings).begin(start)
+            await TextApp(visit, standard_console(settings), settings).begin(start)
 
     asyncio.run(main())
     return 0
 
 
-class Host:
+class TextApp:
     """Shows the player to their table."""
 
     def __init__(self, visit: Visit, console: Console, settings: Settings) -> None:
