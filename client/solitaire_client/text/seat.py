@@ -62,7 +62,7 @@ async def sit(room: Room, console: Console, visit: Visit, *, muted: bool = False
     assert isinstance(first, Snapshot)
     narrator = Narrator(first)
     narrator.muted = muted
-    seat = _Seat(room, console, narrator, visit)
+    seat = _SeatCommands(room, console, narrator, visit)
     console.say(*narrator.opening())
 
     async def narrate() -> None:
@@ -111,7 +111,7 @@ def _prompt(state: RoomState) -> list[str]:
     return ["Type again, or quit.", f"Or type {', or '.join(more)}." * bool(more)]
 
 
-class _Seat:
+class _SeatCommands:
     def __init__(self, room: Room, console: Console, narrator: Narrator, visit: Visit) -> None:
         self._room, self._console, self._narrator, self._visit = room, console, narrator, visit
         self._say = console.say
