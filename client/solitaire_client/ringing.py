@@ -4,7 +4,7 @@ import os
 from typing import Final
 
 from solitaire_client.settings import RingStyle
-from solitaire_client.wording import safe
+from solitaire_client.wording import safe, series_goes_on
 from solitaire_protocol.room import RoomState
 
 AWAY_AFTER: Final = 20.0
@@ -31,8 +31,20 @@ def reason_to_ring(before: RoomState, state: RoomState, seat: int | None, *, awa
         return ""
     if state.phase == "playing" and state.turn == seat:
         return "It is your turn." * (before.phase != "playing" or before.turn != seat)
+    if before.phase == state.phase == "over" and not renumbered:
+        return _offer(before, state, seat)
     begins = before.phase in ("waiting", "over") and state.phase in ("countdown", "playing")
     return "Your match is starting." * (begins and not announced)
+
+
+def _offer(before: RoomState, state: RoomState, seat: int) -> str:
+    """Another person has asked for the next match, or for another deal, and awaits this one."""
+    if (me := state.seats[seat]) and not me.ready:
+        for was, player in zip(before.seats, state.seats, strict=True):
+            known = was and was.ready and before.next_deal == state.next_deal
+            if player and player.ready and not (known or player.level):
+                return f"{player.name} wants to play {'on' if series_goes_on(state) else 'again'}."
+    return ""
 
 
 def ring_sequence(words: str, style: RingStyle, *, ascii: bool) -> str:

@@ -60,6 +60,24 @@ async def test_a_friend_rings_and_a_turn_does_only_for_one_who_has_looked_away(w
     assert await until_my_turn() == [notified("It is your turn."), "\a"]
 
 
+async def test_an_offer_of_the_next_match_rings_for_one_who_has_looked_away(window, rival):
+    me, rung = await window(HostTable(), ring="notify"), []
+    await me.shows("dsol join")
+    theirs = await rival.join(me.room.code)
+    theirs.ready()
+    me.press("enter")
+    await me.dealt()
+    me.desk.on_ring, me.desk.focused = rung.append, False
+    await theirs.resign()
+    await me.ended()
+    assert rung == []
+    await theirs.ready()
+    await me.shows("west is ready")
+    await theirs.ready(deal="swap")
+    await me.shows("west proposes")
+    assert rung == [notified("west wants to play again.")] * 2
+
+
 async def test_the_queue_rings_once(window, rival):
     me, rung = await window(FindMatch(), ring="notify"), []
     me.desk.on_ring, me.desk.focused = rung.append, False
