@@ -17,8 +17,8 @@ from solitaire_client.home.visit import Visit
 from solitaire_client.library.room import rules_of
 from solitaire_client.screens.app import SolitaireApp
 from solitaire_client.screens.desk import Desk
+from solitaire_client.screens.launch import route
 from solitaire_client.screens.room.page import RoomPage
-from solitaire_client.screens.routes import route
 from solitaire_client.screens.start import HostTable
 from solitaire_client.screens.table.bars import felt_of
 from solitaire_client.settings import Settings

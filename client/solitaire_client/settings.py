@@ -7,10 +7,9 @@ from typing import Any, Final, Literal, get_args
 
 from msgspec import Struct, field
 
-from solitaire_client.home.folder import home
+from solitaire_client.home.folder import decoded, home
 from solitaire_client.screens.keymap import JOBS, KEYBOARDS, Keymap, keymap_for
 from solitaire_engine.errors import SolitaireError, quoted, unknown
-from solitaire_engine.text import text_of
 
 ThemeName = Literal["dark", "light", "high-contrast", "four-colour"]
 BotLevel = Literal["easy", "medium", "hard"]
@@ -82,7 +81,7 @@ def save(name: str, value: str | bool) -> None:
 def _read() -> str:
     try:
         # A line copied from a web page may bring no-break spaces.
-        return re.sub(r"\r\n?", "\n", text_of(path().read_bytes())).replace("\xa0", " ")
+        return re.sub(r"\r\n?", "\n", decoded(path().read_bytes())).replace("\xa0", " ")
     except FileNotFoundError:
         return ""
     except OSError as error:

@@ -12,8 +12,8 @@ import msgspec
 import pytest
 
 from solitaire_client.screens.keymap import Keymap
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Box
-from solitaire_client.screens.table.controls import Mouse
 from solitaire_client.screens.table.felt import Felt
 from solitaire_client.screens.table.gestures import Gesture, OpenMoves, interpret, key_gestures
 from solitaire_client.screens.table.hand import GestureError

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from solitaire_client import UnreachableError, connect
-from solitaire_client.library.dialer import proxy_for
+from solitaire_client.library.opening import proxy_for
 
 
 @pytest.fixture(autouse=True)

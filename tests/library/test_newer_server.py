@@ -10,8 +10,8 @@ from solitaire_client import RefusedError, connect
 from solitaire_client.bot import play_out
 from solitaire_client.home.visit import Visit
 from solitaire_client.screens.desk import Desk
+from solitaire_client.screens.launch import begin, route
 from solitaire_client.screens.room import page
-from solitaire_client.screens.routes import begin, route
 from solitaire_client.screens.start import Menu
 from solitaire_client.settings import Settings
 from solitaire_client.text.console import Console

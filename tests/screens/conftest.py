@@ -8,9 +8,9 @@ from solitaire_client.library.client import connect
 from solitaire_client.library.room import rules_of
 from solitaire_client.screens.app import SolitaireApp
 from solitaire_client.screens.desk import Desk
+from solitaire_client.screens.launch import begin, route
 from solitaire_client.screens.room.header import felt_in
 from solitaire_client.screens.room.page import RoomPage
-from solitaire_client.screens.routes import begin, route
 from solitaire_client.screens.start import HostTable, Menu
 from solitaire_client.settings import Settings
 from solitaire_engine.bots import choose

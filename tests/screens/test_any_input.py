@@ -3,8 +3,8 @@ import random
 
 import pytest
 
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.start import Guide, HostTable, Menu, PlayAlone
-from solitaire_client.screens.table.controls import Mouse
 
 KEYS = [
     *"asdfjklgqweruiothzZxbnmypcvASDFJKLGQ1234567890+-?;北    ",

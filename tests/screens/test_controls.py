@@ -1,9 +1,10 @@
 import pytest
 
 from solitaire_client.screens.keymap import KEYBOARDS, Keymap, keymap_for
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Box
 from solitaire_client.screens.table.bars import felt_of
-from solitaire_client.screens.table.controls import Mouse, PileKeys
+from solitaire_client.screens.table.controls import PileKeys
 from solitaire_client.screens.table.felt import Felt
 from solitaire_client.screens.table.hand import UnseenError
 from solitaire_engine.errors import IllegalMoveError

@@ -2,8 +2,8 @@
 
 import pytest
 
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.start import HostTable, OpenReplay, PlayAlone
-from solitaire_client.screens.table.controls import Mouse
 from solitaire_engine.errors import IllegalMoveError
 from solitaire_engine.records.record import moves_of, set_table
 from solitaire_engine.rules.games import FAMILIES

@@ -4,7 +4,8 @@ import asyncio
 from collections import deque
 
 from solitaire_client.piles import is_home
-from solitaire_client.screens.table.controls import ARROWS, Mouse
+from solitaire_client.screens.mouse import Mouse
+from solitaire_client.screens.table.controls import ARROWS
 from solitaire_client.screens.table.hand import UnseenError
 from solitaire_client.screens.table.layout import draws_at, spread
 from solitaire_engine.errors import IllegalMoveError

@@ -4,9 +4,8 @@ import os
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from solitaire_client.home.folder import HomeError, home, read, using, write
+from solitaire_client.home.folder import HomeError, decoded, home, read, using, write
 from solitaire_client.library.address import AddressError, key_in, server_address
-from solitaire_engine.text import text_of
 
 PRIVATE: Final = "private"
 """Stands wherever an address can, for this home's own server, whatever its port."""
@@ -29,7 +28,7 @@ def choose_server(given: str | None) -> ChosenServer:
         return ChosenServer(server_named(given), "--server", key_in(given))
     source, typed = "DSOL_SERVER", os.environ.get("DSOL_SERVER", "")
     if not typed.strip():
-        source, typed = str(_file()), text_of(read(_file()) or b"")
+        source, typed = str(_file()), decoded(read(_file()) or b"")
     if not typed.strip():
         return ChosenServer(PRIVATE, "the default")
     try:

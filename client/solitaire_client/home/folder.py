@@ -4,13 +4,14 @@ import asyncio
 import os
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
 import filelock
 from platformdirs import user_data_path
 
+from solitaire_engine.text import text_of
 from solitaire_protocol.common import RefusedError
 
 LOCK_WITHIN: Final = 60.0
@@ -45,6 +46,14 @@ def read(path: Path) -> bytes | None:
             return path.read_bytes()
         except FileNotFoundError:
             return None
+
+
+def decoded(data: bytes) -> str:
+    """Every start reads files, and the library behind `text_of` is too slow to load for UTF-8."""
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return data.decode("utf-8-sig")
+    return text_of(data)
 
 
 def write(path: Path, data: bytes) -> None:

@@ -11,8 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from solitaire_client.home.folder import HomeError, home, locked, read, write
-from solitaire_engine.text import text_of
+from solitaire_client.home.folder import HomeError, decoded, home, locked, read, write
 
 FORMAT: Final = 1
 PLAYER: Final = "player"
@@ -54,7 +53,7 @@ def encode(identities: Iterable[Identity]) -> bytes:
 
 def decode(data: bytes, source: object) -> list[Identity]:
     try:
-        text = text_of(data)
+        text = decoded(data)
         if msgspec.json.decode(text, type=_Versioned).format != FORMAT:
             raise HomeError(f"{source} was written by a later version of dsol. Upgrade to use it.")
         return msgspec.json.decode(text, type=_File).identities
@@ -67,7 +66,7 @@ def decode(data: bytes, source: object) -> list[Identity]:
 
 def bare_token(data: bytes) -> str | None:
     """A token as the browser copies it, or as `dsol-server reissue` prints it."""
-    text = text_of(data).strip()
+    text = decoded(data).strip()
     found = re.fullmatch(
         r"""(?:\{\s*"token"\s*:\s*)?["'`]?([\w-]{20,64})["'`]?\s*\}?""", text, re.ASCII
     )

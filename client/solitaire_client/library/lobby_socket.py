@@ -1,12 +1,13 @@
 """One socket to the lobby: sending requests, and handing each its answers."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from solitaire_client.library.dialer import UnreachableError
@@ -14,6 +15,9 @@ from solitaire_client.library.upgrade import upgrade_needed
 from solitaire_protocol.common import Closed, Refused, RefusedError
 from solitaire_protocol.encodings import MSGPACK
 from solitaire_protocol.lobby import Answer, FromLobby, Request
+
+if TYPE_CHECKING:
+    from websockets.asyncio.client import ClientConnection
 
 
 class Answers:

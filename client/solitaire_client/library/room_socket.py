@@ -1,11 +1,12 @@
 """One socket to a room: joining, heartbeats, and sending without waiting."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
-from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from solitaire_client.library.codes import respelled, state_respelled
@@ -14,6 +15,9 @@ from solitaire_client.library.upgrade import upgrade_needed
 from solitaire_protocol.common import Closed, Message, RefusedError
 from solitaire_protocol.encodings import MSGPACK
 from solitaire_protocol.room import Delta, FromRoom, Join, Ping, Pings, Pong, Snapshot, Sync
+
+if TYPE_CHECKING:
+    from websockets.asyncio.client import ClientConnection
 
 QUIET_FOR: Final = 3.0
 """Seconds of silence after which a heartbeat is sent. A busy room needs none."""
@@ -29,7 +33,7 @@ class RoomSocket:
         """Pings can overtake the snapshot, and come again only when they change."""
 
     @classmethod
-    async def join(cls, dialer: Dialer, code: str, join: Join) -> tuple["RoomSocket", Snapshot]:
+    async def join(cls, dialer: Dialer, code: str, join: Join) -> tuple[RoomSocket, Snapshot]:
         socket = cls(await dialer.open(f"/ws/rooms/{code}", keepalive=False))
         try:
             socket.send(join)

@@ -23,11 +23,11 @@ from textual.widget import Widget
 from solitaire_client.home.account import offer_recovery
 from solitaire_client.home.visit import Visit
 from solitaire_client.screens.desk import FAULTS, Desk
+from solitaire_client.screens.launch import begin, route
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Canvas, Pen
 from solitaire_client.screens.paint.look import Colour, Depth
-from solitaire_client.screens.routes import begin, route
 from solitaire_client.screens.start import Start
-from solitaire_client.screens.table.controls import Mouse
 from solitaire_client.settings import Settings
 from solitaire_client.wording import safe
 

@@ -11,11 +11,11 @@ from solitaire_client.library.solver import Grade
 from solitaire_client.listener import NoticeListener
 from solitaire_client.ringing import AWAY_AFTER, ring_sequence
 from solitaire_client.screens.keymap import QUIT_KEYS, latin_key
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip, wrapped
 from solitaire_client.screens.paint.disguise import draw_disguise
 from solitaire_client.screens.paint.look import Depth, look_for
 from solitaire_client.screens.start import Start
-from solitaire_client.screens.table.controls import Mouse
 from solitaire_client.settings import Settings
 from solitaire_client.wording import safe
 from solitaire_engine.errors import SolitaireError

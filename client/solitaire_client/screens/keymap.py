@@ -94,3 +94,7 @@ def _check_clashes(keys: dict[str, str]) -> None:
         if uses > 1:
             jobs = " and ".join(f"keys.{job}" for job in keys if key in keys[job])
             raise ValueError(f"{key!r} is used twice, in {jobs}.")
+
+
+def key_name(key: str) -> str:
+    return {" ": "Space", "escape": "Esc", "enter": "Enter", "tab": "Tab"}.get(key, key)

@@ -1,21 +1,27 @@
 """The page that each start opens."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Final
 
 from solitaire_client.groups import club_instead, find_club, find_tournament
 from solitaire_client.home.visit import TableFullError
 from solitaire_client.library.room import Room
 from solitaire_client.screens import start as starts
-from solitaire_client.screens.desk import Desk
-from solitaire_client.screens.groups.calls import Calls, answer, open_tournament, show_tournament
+from solitaire_client.screens.desk import Desk, Page
+from solitaire_client.screens.groups.calls import answer, open_tournament, show_tournament
 from solitaire_client.screens.groups.club import ClubPage
+from solitaire_client.screens.groups.index import GroupsPage
 from solitaire_client.screens.groups.tournament import TournamentPage
-from solitaire_client.screens.pages.daily import open_daily
-from solitaire_client.screens.pages.finding import FindMatchPage, ResumePage
+from solitaire_client.screens.pages.daily import choose_daily, open_daily
+from solitaire_client.screens.pages.finding import FindMatchPage, LobbyPage, ResumePage
+from solitaire_client.screens.pages.gallery import GalleryPage
 from solitaire_client.screens.pages.guide import GuidePage
-from solitaire_client.screens.pages.menu import MenuPage
+from solitaire_client.screens.pages.hosting import HostPage
+from solitaire_client.screens.pages.preferences import SettingsPage
 from solitaire_client.screens.pages.replay import ReplayPage
+from solitaire_client.screens.pages.standings import LadderPage, LeaderboardPage, ProfilePage
 from solitaire_client.screens.parts.dialogs import Choose, wait_for
 from solitaire_client.screens.parts.rows import Row
 from solitaire_client.screens.review.practice import play_on
@@ -27,21 +33,24 @@ from solitaire_protocol.clubs import Club
 from solitaire_protocol.common import RefusedError
 from solitaire_protocol.review import WinnableDeal
 
+_PAGES: Final[dict[starts.PageName, Callable[[Desk], Page]]] = {
+    "host": HostPage,
+    "tables": LobbyPage,
+    "games": GalleryPage,
+    "groups": GroupsPage,
+    "leaderboard": LeaderboardPage,
+    "ladder": LadderPage,
+    "profile": ProfilePage,
+    "settings": SettingsPage,
+}
 
-def begin(desk: Desk, start: starts.Start) -> None:
-    """Opens the menu, and over it, what the command line asked for."""
-    desk.open(menu := MenuPage(desk))
-    menu.later(desk.listener.run())
-    menu.later(Calls(desk).run())
-    desk.starting = not isinstance(start, starts.Menu | starts.Guide)
-    route(desk, start)
-    menu.uncovered()
 
-
-def route(desk: Desk, start: starts.Start) -> None:
+def open_start(desk: Desk, start: starts.Start) -> None:
     match start:
-        case starts.Menu():
-            desk.uncover(desk.pages[0])
+        case starts.OpenPage(name):
+            desk.open(_PAGES[name](desk))
+        case starts.ChooseDaily():
+            choose_daily(desk)
         case starts.FindMatch():
             desk.open(FindMatchPage(desk))
         case starts.Resume():
@@ -77,7 +86,7 @@ def route(desk: Desk, start: starts.Start) -> None:
             open_puzzle(desk)
         case starts.OpenPractice():
             play_on(desk, start)
-        case _:
+        case starts.HostTable() | starts.PlayAlone():
             wait_for(desk, "Finding the table", lambda: _room(desk, start), lambda r: sit(desk, *r))
 
 

@@ -16,6 +16,23 @@ class Menu:
     pass
 
 
+PageName: TypeAlias = Literal[
+    "host", "tables", "games", "groups", "leaderboard", "ladder", "profile", "settings"
+]
+
+
+@dataclass(frozen=True)
+class OpenPage:
+    """One of the pages that only the menu leads to."""
+
+    name: PageName
+
+
+@dataclass(frozen=True)
+class ChooseDaily:
+    pass
+
+
 @dataclass(frozen=True)
 class HostTable:
     """`again` is the id or the link of a finished game, whose deal is played in place of `game`'s.
@@ -130,6 +147,8 @@ class AnswerCall:
 
 Start: TypeAlias = (
     Menu
+    | OpenPage
+    | ChooseDaily
     | HostTable
     | JoinTable
     | FindMatch

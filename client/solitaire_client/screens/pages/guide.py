@@ -4,12 +4,14 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from solitaire_client.screens.desk import Action, Desk, Page
+from solitaire_client.screens.keymap import key_name
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, wrapped
 from solitaire_client.screens.parts.frame import foot, status
 from solitaire_client.screens.room.story import hand_words, legend
 from solitaire_client.screens.start import HostTable
 from solitaire_client.screens.table.bars import SeatTag, felt_of, tug_of_war
-from solitaire_client.screens.table.controls import Controls, Mouse, key_name
+from solitaire_client.screens.table.controls import Controls
 from solitaire_client.screens.table.felt import Felt
 from solitaire_client.screens.table.motion import FRAME
 from solitaire_engine.cards import DECK

@@ -6,9 +6,10 @@ from typing import Final
 
 from solitaire_client.piles import of_kind, only_target
 from solitaire_client.screens.desk import FAULTS, Action, Desk
+from solitaire_client.screens.keymap import key_name
 from solitaire_client.screens.paint.canvas import Canvas, Span, wrapped
 from solitaire_client.screens.parts.dialogs import Dialog
-from solitaire_client.screens.table.controls import PileKeys, key_name
+from solitaire_client.screens.table.controls import PileKeys
 from solitaire_client.wording import safe, with_terms
 from solitaire_engine.play.table import Mode
 from solitaire_engine.rules.description import GameInfo

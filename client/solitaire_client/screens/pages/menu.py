@@ -6,13 +6,7 @@ from typing import Final
 from solitaire_client.links import start_for
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import Action, Desk, Page
-from solitaire_client.screens.groups.own import GroupsPage, OwnGroups
-from solitaire_client.screens.pages.daily import choose_daily
-from solitaire_client.screens.pages.finding import LobbyPage
-from solitaire_client.screens.pages.gallery import GalleryPage
-from solitaire_client.screens.pages.hosting import HostPage
-from solitaire_client.screens.pages.preferences import SettingsPage
-from solitaire_client.screens.pages.standings import LadderPage, LeaderboardPage, ProfilePage
+from solitaire_client.screens.groups.own import OwnGroups
 from solitaire_client.screens.paint import cards
 from solitaire_client.screens.paint.banner import banner
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip
@@ -39,8 +33,8 @@ class MenuPage(Page):
         def go(text: str, key: str, start: starts.Start, about: str) -> Row:
             return Row(text, partial(desk.go, start), key, about=about)
 
-        def show(text: str, key: str, page: type[Page], about: str) -> Row:
-            return Row(text, lambda: desk.open(page(desk)), key, about=about)
+        def show(text: str, key: str, page: starts.PageName, about: str) -> Row:
+            return go(text, key, starts.OpenPage(page), about)
 
         race = f"Race the {level} bot to get your cards onto the same foundations."
         daily = "One deal for everybody, once a day. Your first try is ranked, and timed."
@@ -48,17 +42,17 @@ class MenuPage(Page):
             go("Play a bot now", "b", starts.HostTable(bot=level), race),
             go("Learn in a minute", "g", starts.Guide(), "New here? A short guided game."),
             go("Find an opponent", "f", starts.FindMatch(), "A rated match against a person."),
-            show("Host a table", "h", HostPage, "Choose the game, and invite a friend or a bot."),
+            show("Host a table", "h", "host", "Choose the game, and invite a friend or a bot."),
             Row("Join with a code", self._join, "j", about="Take a seat, or watch."),
-            show("Public tables", "t", LobbyPage, "Tables that are open to join or to watch."),
-            show("Play alone", "a", GalleryPage, f"{len(GAMES)} games, with undo and hints."),
-            Row("Daily challenge", partial(choose_daily, desk), "d", about=daily),
-            show("Clubs, tournaments", "c", GroupsPage, "Standings and events for your own group."),
+            show("Public tables", "t", "tables", "Tables that are open to join or to watch."),
+            show("Play alone", "a", "games", f"{len(GAMES)} games, with undo and hints."),
+            go("Daily challenge", "d", starts.ChooseDaily(), daily),
+            show("Clubs, tournaments", "c", "groups", "Standings and events for your own group."),
             go("Resume a game", "r", starts.Resume(), "Every game is saved at every move."),
-            show("Leaderboard", "l", LeaderboardPage, "The daily boards, by day, week and month."),
-            show("Rating ladder", "k", LadderPage, "Everyone who has played a rated match."),
-            show("My profile", "p", ProfilePage, "Your name, rating, past games and statistics."),
-            show("Settings", "s", SettingsPage, "Colours and keys; your devices and your data."),
+            show("Leaderboard", "l", "leaderboard", "The daily boards, by day, week and month."),
+            show("Rating ladder", "k", "ladder", "Everyone who has played a rated match."),
+            show("My profile", "p", "profile", "Your name, rating, past games and statistics."),
+            show("Settings", "s", "settings", "Colours and keys; your devices and your data."),
         ]
 
     def _join(self) -> None:

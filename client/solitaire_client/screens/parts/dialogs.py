@@ -7,11 +7,11 @@ from typing import Final, Generic, TypeVar
 from rich.cells import cell_len
 
 from solitaire_client.screens.desk import FAULTS, Action, Desk, Page
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, wrapped
 from solitaire_client.screens.parts.frame import foot
 from solitaire_client.screens.parts.rows import Row, Rows
 from solitaire_client.screens.start import HostTable
-from solitaire_client.screens.table.controls import Mouse
 from solitaire_client.wording import safe
 
 T = TypeVar("T")

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from solitaire_client.screens.desk import Action, Page
+from solitaire_client.screens.keymap import key_name
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip, width_of
 from solitaire_client.screens.table.bars import top_bar
-from solitaire_client.screens.table.controls import key_name
 
 
 def key_spans(canvas: Canvas, key: str, label: str) -> list[Span]:

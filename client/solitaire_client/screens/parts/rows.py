@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Final, NamedTuple, TypeVar
 
+from solitaire_client.screens.keymap import key_name
 from solitaire_client.screens.paint.canvas import Box, Canvas, clip, padded
-from solitaire_client.screens.table.controls import key_name
 
 T = TypeVar("T")
 

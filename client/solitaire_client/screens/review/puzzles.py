@@ -5,13 +5,13 @@ from functools import partial
 from solitaire_client.reviews import Tell
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import SECOND_PRESS, Action, Desk, Page
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span
 from solitaire_client.screens.parts.dialogs import tell, wait_for
 from solitaire_client.screens.parts.frame import foot, status
 from solitaire_client.screens.review.solving import SolverWait
 from solitaire_client.screens.room.story import hand_words
 from solitaire_client.screens.table.bars import felt_of, top_bar
-from solitaire_client.screens.table.controls import Mouse
 from solitaire_client.screens.table.felt import Felt
 from solitaire_client.wording import safe
 from solitaire_engine.errors import IllegalMoveError

@@ -6,10 +6,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from solitaire_client.library.room import rules_of
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Box
 from solitaire_client.screens.room.header import felt_in
 from solitaire_client.screens.room.typist import Habits
-from solitaire_client.screens.table.controls import Controls, Mouse
+from solitaire_client.screens.table.controls import Controls
 from solitaire_client.screens.table.felt import Felt
 from solitaire_client.screens.table.hand import UnseenError
 from solitaire_engine.errors import IllegalMoveError

@@ -10,6 +10,7 @@ from solitaire_client.library.upgrade import upgrade_needed
 from solitaire_client.match_words import own_seat
 from solitaire_client.ringing import reason_to_ring
 from solitaire_client.screens.desk import Action, Desk, Page
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Canvas
 from solitaire_client.screens.parts.dialogs import Wait, tell
 from solitaire_client.screens.review.prospect import ProspectDialog
@@ -22,7 +23,6 @@ from solitaire_client.screens.room.scene import draw_room
 from solitaire_client.screens.room.standing import ResultFigures
 from solitaire_client.screens.room.story import Story, hint_words
 from solitaire_client.screens.room.typist import Typeahead
-from solitaire_client.screens.table.controls import Mouse
 from solitaire_client.screens.table.felt import Felt
 from solitaire_client.screens.table.hand import UnseenError
 from solitaire_client.screens.table.motion import FRAME

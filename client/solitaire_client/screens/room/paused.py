@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from solitaire_client.library.room import Room
 from solitaire_client.screens.desk import Action, Desk, Page
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Canvas, Span
 from solitaire_client.screens.parts.dialogs import wait_for
 from solitaire_client.screens.parts.frame import framed
 from solitaire_client.screens.room.header import played_ms
-from solitaire_client.screens.table.controls import Mouse
 from solitaire_client.wording import clock, kept_words
 
 

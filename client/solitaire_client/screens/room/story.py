@@ -14,11 +14,11 @@ from solitaire_client.match_words import (
     withdraws_done,
 )
 from solitaire_client.piles import is_home, kind_of, only_target, takes, why_no_deal
-from solitaire_client.screens.keymap import Keymap
+from solitaire_client.screens.keymap import Keymap, key_name
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip, padded
 from solitaire_client.screens.paint.look import Look
 from solitaire_client.screens.table.bars import short_name
-from solitaire_client.screens.table.controls import Controls, key_name
+from solitaire_client.screens.table.controls import Controls
 from solitaire_client.screens.table.felt import Felt
 from solitaire_client.wording import clock, seat_name
 from solitaire_engine.cards import Card, label

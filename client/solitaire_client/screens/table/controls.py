@@ -4,6 +4,7 @@ from typing import Final, NamedTuple
 
 from solitaire_client.piles import is_home, of_kind, takes
 from solitaire_client.screens.keymap import Keymap, shifted
+from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Box
 from solitaire_client.screens.table.gestures import CHOOSING, Gesture, key_gestures
 from solitaire_client.screens.table.hand import GestureError, Hand, UnseenError
@@ -16,15 +17,6 @@ ARROWS: Final = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)
 _DOUBLE_CLICK: Final = 0.28
 _DOUBLE_DEAL: Final = 0.5
 """Seconds. A second row is costly and seldom wanted at once, so a slower double click counts."""
-
-
-class Mouse(NamedTuple):
-    """`kind` is press, right, drag or release. `at` is when it happened, in seconds."""
-
-    kind: str
-    x: int
-    y: int
-    at: float | None = None
 
 
 class Drag(NamedTuple):
@@ -55,10 +47,6 @@ class PileKeys:
 
     def sending_up(self, pile: str) -> str:
         return next((key for key, name in self.up.items() if name == pile), "")
-
-
-def key_name(key: str) -> str:
-    return {" ": "Space", "escape": "Esc", "enter": "Enter", "tab": "Tab"}.get(key, key)
 
 
 class Controls:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from solitaire_client.piles import in_rounds
-from solitaire_client.screens.keymap import Keymap
+from solitaire_client.screens.keymap import Keymap, key_name
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span
 from solitaire_client.screens.table.alone import plan_alone
 from solitaire_client.screens.table.bars import SeatTag, note_span
-from solitaire_client.screens.table.controls import Controls, key_name
+from solitaire_client.screens.table.controls import Controls
 from solitaire_client.screens.table.crowded import draw_strips, plan_crowded
 from solitaire_client.screens.table.drawing import Scene, draw_stock_order, draw_table, point_at
 from solitaire_client.screens.table.hand import Hand
