@@ -67,7 +67,7 @@ def placings_words(names: Sequence[str], places: Sequence[int], counts: Sequence
     return f"Placings: {'; '.join(f'{ordinal(at)} {name}, {n}' for at, name, n in rows)}."
 
 
-def next_match(state: RoomState) -> str:
+def next_match_words(state: RoomState) -> str:
     """What saying ready leads to, after a result."""
     if not series_goes_on(state):
         return DEALS.get(state.next_deal, DEALS["new"])

@@ -21,7 +21,7 @@ Tell: TypeAlias = Callable[[Progress], object]
 
 FILE_SECONDS: Final = 10
 AS_HELP: Final = "That counts as help: a win counts, but sets no best time."
-DEALS: Final[dict[Grade | None, str]] = {
+GRADE_WORDS: Final[dict[Grade | None, str]] = {
     None: "Any deal, which may have no win",
     "easy": "Winnable and easy",
     "medium": "Winnable and medium",

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from solitaire_client.commands import judging
+from solitaire_client.commands import files
 from tests.support.dsol import finish
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -67,7 +67,7 @@ def test_a_file_over_the_limit_is_refused(dsol, won, monkeypatch):
 def test_a_file_of_something_else_is_given_up_on(dsol, tmp_path):
     (file := tmp_path / "other").write_text("{oops\n" * 1000)
     ran = dsol("verify", file)
-    assert len(ran.out.splitlines()) == judging.MOST_UNREADABLE
+    assert len(ran.out.splitlines()) == files.MOST_UNREADABLE
     assert "Gave up" in ran.err
 
 

@@ -117,7 +117,7 @@ async def test_a_tunnel_that_fails_or_stops_is_told(private_servers, saw, monkey
         (address,) = await visit.open_to_lan()
         assert visit.site == f"http://{address}"
         await visit.open_to_internet()
-        await visit.close_lan()
+        await visit.close_to_guests()
         assert "is open to the internet" in told.get_nowait()
         assert "is closed to the internet" in told.get_nowait()
         monkeypatch.setenv("STAND_IN_OFFLINE", "1")

@@ -69,7 +69,7 @@ async def test_a_friend_reaches_it_through_the_relay_until_that_closes(
             await asyncio.gather(room.ready(), hosted.ready())
             await room.until(lambda: room.state.phase == "playing")
             assert await room.move("draw") == "draw"
-            await visit.close_lan()
+            await visit.close_to_guests()
             await room.until(lambda: not room.connected)
         await hosted.until(lambda: not hosted.state.seats[1].present)
 

@@ -1,6 +1,7 @@
 import pytest
 
-from solitaire_client.wording import clock, ending_words, result_words, safe, share_text
+from solitaire_client.result_words import ending_words, result_words
+from solitaire_client.wording import clock, safe, share_text
 from solitaire_engine.records.record import Record, RecordedResult
 from solitaire_protocol.reports import Board, Entry, Standing
 from solitaire_protocol.room import Result, RoomState, SeatState

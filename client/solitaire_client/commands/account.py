@@ -115,7 +115,7 @@ def _import(
     """
     import asyncio
 
-    from solitaire_client.commands.judging import read_file
+    from solitaire_client.commands.files import read_file
     from solitaire_client.home.choice import server_named
     from solitaire_client.home.identities import adopt, bare_token, decode
 

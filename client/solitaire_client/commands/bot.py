@@ -127,7 +127,7 @@ async def _play(
     json: bool,
 ) -> None:
     from solitaire_client.bot import next_match, play_out
-    from solitaire_client.wording import result_words
+    from solitaire_client.result_words import result_words
 
     def report(words: str, **event: object) -> None:
         say_json(event) if json else say(words)

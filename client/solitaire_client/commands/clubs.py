@@ -207,7 +207,7 @@ def with_link(report: object, link: str) -> dict[str, Any]:
 
 def warn_of_server(visit: Visit) -> None:
     """A group is of no use on a server that the others, or the next command, will not reach."""
-    from solitaire_client.groups import ONLY_HERE
+    from solitaire_client.group_words import ONLY_HERE
 
     if visit.private:
         complain(ONLY_HERE)

@@ -4,8 +4,10 @@ import codecs
 import io
 import os
 import sys
+import time
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Final
 
 _PLAIN: Final = dict(zip("♣♦♥♠", "CDHS", strict=True))
@@ -38,6 +40,27 @@ def complain(message: str) -> None:
     from solitaire_client.wording import safe
 
     print(f"dsol: {safe(message)}", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """Shows the words and the time so far: each second on a terminal, and every five elsewhere."""
+    from solitaire_client.wording import safe
+
+    live, began, shown = sys.stderr.isatty(), time.monotonic(), ""
+    due = every = 1 if live else 5
+
+    def show(words: str) -> None:
+        nonlocal due, shown
+        if (spent := time.monotonic() - began) >= due:
+            due, shown = int(spent) + every, f"{safe(words)} {spent:.0f} s".ljust(len(shown))
+            print(shown, end="\r" if live else "\n", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if live and shown:
+            print(" " * len(shown), end="\r", file=sys.stderr, flush=True)
 
 
 def json_line(value: object) -> str:

@@ -9,10 +9,15 @@ import typer
 from solitaire_client.commands import flags
 from solitaire_client.commands.dealing import DEAL_TEXT, file_warning
 from solitaire_client.commands.exits import UsageError
-from solitaire_client.commands.judging import DEAL_FILES, assumptions, deal_in, record_in
+from solitaire_client.commands.files import (
+    DEAL_FILES,
+    assumptions,
+    deal_in,
+    names_a_file,
+    record_in,
+)
 from solitaire_client.commands.loading import loading
 from solitaire_client.commands.output import complain, prepare_streams
-from solitaire_client.commands.reviewing import names_a_file
 from solitaire_client.screens import start as starts
 
 if TYPE_CHECKING:
@@ -113,10 +118,10 @@ def join(ctx: typer.Context, code: Code) -> None:
 
 def watch(ctx: typer.Context, code: Code) -> None:
     """Watch a game as it is played, by its watch code."""
-    from solitaire_client.library.address import invitation
+    from solitaire_client.library.address import parse_code
     from solitaire_protocol.codes import ROOM_LENGTH
 
-    if len(invitation(" ".join(code)).code) == ROOM_LENGTH:
+    if len(parse_code(" ".join(code)).code) == ROOM_LENGTH:
         raise UsageError("That code takes a seat. Ask for the table's watch code, which is longer.")
     launch(ctx, starts.JoinTable(_checked(code)))
 
@@ -206,20 +211,20 @@ def replay(
     number: Annotated[int, typer.Option(min=1, metavar="N", help="Which record of a file.")] = 1,
 ) -> None:
     """Step through a finished game."""
-    from solitaire_client.library.address import invitation
+    from solitaire_client.library.address import parse_code
 
     if names_a_file(game):
         launch(ctx, starts.OpenReplay(record_in(game, number)))
     else:
-        id, server = invitation(game)
+        id, server = parse_code(game)
         ctx.meta["server"] = server or ctx.meta.get("server")
         launch(ctx, starts.OpenReplay(id))
 
 
 def _checked(words: list[str]) -> str:
-    from solitaire_client.library.address import invitation
+    from solitaire_client.library.address import parse_code
 
-    if not invitation(typed := " ".join(words)).code:
+    if not parse_code(typed := " ".join(words)).code:
         raise UsageError("A table's code is letters and digits, such as K7Q-4RX.")
     return typed
 

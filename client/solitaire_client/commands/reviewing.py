@@ -2,35 +2,24 @@
 
 from __future__ import annotations
 
-import os
-import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
 from solitaire_client.commands import flags
 from solitaire_client.commands.exits import Exit
-from solitaire_client.commands.judging import records_in
-from solitaire_client.commands.output import say, say_json
+from solitaire_client.commands.files import names_a_file, records_in
+from solitaire_client.commands.output import progress, say, say_json
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from solitaire_client.home.visit import Visit
     from solitaire_engine.records.record import Record
     from solitaire_engine.review.report import Review
     from solitaire_protocol.review import ReviewAnswer
 
 USUAL_SECONDS: Final = 10
-
-
-def names_a_file(game: str) -> bool:
-    """As opposed to a record's id or link."""
-    is_link = "://" in game or "/replay/" in game
-    return os.path.lexists(game) or not (is_link or game.replace("-", "").isalnum())
 
 
 def review(
@@ -57,7 +46,7 @@ def review(
     async def ask(visit: Visit) -> ReviewAnswer:
         id = await visit.follow(game)
         solver = (await visit.onlooker()).solver
-        with _progress() as show:
+        with progress() as show:
             return await solver.review(
                 id, seat=whose, seconds=seconds, progress=lambda news: show(news.words)
             )
@@ -95,34 +84,13 @@ def _review(record: Record, seat: int, seconds: float, doing: str) -> Review:
     from solitaire_engine.review.reviewing import review as make
 
     began = time.monotonic()
-    with _progress() as show:
+    with progress() as show:
 
         def spent() -> float:
             show(doing)
             return time.monotonic() - began
 
         return make(record, seat, Budget(spent, seconds))
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    """Shows the words and the time so far: each second on a terminal, and every five elsewhere."""
-    from solitaire_client.wording import safe
-
-    live, began, shown = sys.stderr.isatty(), time.monotonic(), ""
-    due = every = 1 if live else 5
-
-    def show(words: str) -> None:
-        nonlocal due, shown
-        if (spent := time.monotonic() - began) >= due:
-            due, shown = int(spent) + every, f"{safe(words)} {spent:.0f} s".ljust(len(shown))
-            print(shown, end="\r" if live else "\n", file=sys.stderr, flush=True)
-
-    try:
-        yield show
-    finally:
-        if live and shown:
-            print(" " * len(shown), end="\r", file=sys.stderr, flush=True)
 
 
 def _lines(found: Review, names: Sequence[str]) -> list[str]:

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from itertools import groupby
 
 from solitaire_client.commands.output import say, say_table
-from solitaire_client.groups import variant_words
 from solitaire_client.wording import (
     BOARD_TIME,
     about_words,
@@ -16,6 +15,8 @@ from solitaire_client.wording import (
     next_deal_words,
     opponents_words,
     outcome_words,
+    tally_words,
+    variant_words,
     with_terms,
 )
 from solitaire_engine.rules.description import GameInfo
@@ -27,7 +28,6 @@ from solitaire_protocol.reports import (
     Listing,
     Player,
     Profile,
-    Score,
     Statistics,
 )
 
@@ -107,9 +107,9 @@ def show_profile(profile: Profile) -> None:
     rank = f", number {profile.rank} on the ladder" if profile.rank else ""
     provisional = " (provisional)" if player.provisional else ""
     say(f"{player.name}{' (a bot)' * player.bot}: rating {player.rating}{provisional}{rank}.")
-    say(f"Matches: {_score(profile.matches)}.")
+    say(f"Matches: {tally_words(profile.matches)}.")
     if profile.against:
-        say(f"Against that opponent: {_score(profile.against)}.")
+        say(f"Against that opponent: {tally_words(profile.against)}.")
     show_history(profile)
 
 
@@ -198,7 +198,3 @@ def say_extent(shown: int, total: int, others: str = "--page N") -> None:
 
 def _rating(player: Player) -> str:
     return f"{player.rating}{'?' if player.provisional else ''}"
-
-
-def _score(score: Score) -> str:
-    return f"{score.won} won, {score.lost} lost, {score.drawn} drawn"

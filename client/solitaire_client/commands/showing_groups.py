@@ -7,7 +7,7 @@ from datetime import datetime
 
 from solitaire_client.commands.output import say, say_csv, say_table
 from solitaire_client.commands.showing import say_extent, show_public_tables
-from solitaire_client.groups import head_to_heads, pairing_words
+from solitaire_client.group_words import head_to_heads, pairing_words
 from solitaire_client.library.address import for_shell
 from solitaire_client.wording import clock, counted, next_deal_words, option_words
 from solitaire_protocol.clubs import Club, ClubListing

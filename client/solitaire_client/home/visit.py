@@ -13,9 +13,9 @@ from solitaire_client.home.folder import HomeError, locked
 from solitaire_client.home.identities import PLAYER, Identity, login_name, server_key, short
 from solitaire_client.library.address import (
     AddressError,
-    invitation,
     key_in,
     link_to,
+    parse_code,
     server_address,
     without_command,
 )
@@ -73,7 +73,7 @@ class Visit:
         try:
             await self._connections.close()
         finally:
-            await self.close_lan()
+            await self.close_to_guests()
 
     @property
     def private(self) -> bool:
@@ -164,7 +164,7 @@ class Visit:
         """The code or record id. A link moves the visit to its server."""
         code_or_link = without_command(code_or_link)
         try:
-            code, server = invitation(code_or_link)
+            code, server = parse_code(code_or_link)
         except AddressError as error:
             raise RefusedError(Code.BAD_REQUEST, str(error)) from None
         if server:
@@ -215,7 +215,7 @@ class Visit:
         return client.player.name
 
     def link(self, page: str, code: str) -> str:
-        """The link that opens `join`, `watch` or `replay` in a browser."""
+        """The link to a page such as `join` or `club`, with the key where a newcomer needs it."""
         key = self._key if page in ("join", "club", "tournament") else None
         return link_to(self._public_address(), page, code, key or "")
 
@@ -233,7 +233,7 @@ class Visit:
             raise HomeError(f"Friends reach {self.label} as you do: there is nothing to open.")
         await self.client()
         if not (self._gateway and self._gateway.url):
-            await self.close_lan()
+            await self.close_to_guests()
             from solitaire_client.home.lan import EVERYWHERE, LanGateway
 
             relay, host = (
@@ -255,7 +255,7 @@ class Visit:
 
         find_cloudflared()
         await self.client()
-        await self.close_lan()
+        await self.close_to_guests()
         tunnel = Tunnel(_private_address, lambda news: self.notify(news))
         try:
             await tunnel.open()
@@ -266,8 +266,8 @@ class Visit:
         self.notify(WHAT_OPENS)
         return tunnel.addresses
 
-    async def close_lan(self) -> None:
-        """Closes the private server to guests, however they were reaching it."""
+    async def close_to_guests(self) -> None:
+        """Whether they were coming over the local network or through a tunnel."""
         gateway, self._gateway = self._gateway, None
         if gateway:
             await gateway.close()

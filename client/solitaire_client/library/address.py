@@ -51,7 +51,7 @@ def without_command(typed: str) -> str:
     return re.sub(r"^dsol\s+(join|watch)\s+", "", typed.strip()).strip('"')
 
 
-def invitation(typed: str) -> ParsedCode:
+def parse_code(typed: str) -> ParsedCode:
     """Reads a bare code, or a link that ends in a page and a code, such as `/join/CODE`."""
     if "/" not in typed:
         return ParsedCode(plain_code(typed), None)
@@ -69,7 +69,7 @@ def key_in(typed: str) -> str | None:
 
 
 def link_to(server: str, page: str, code: str, key: str = "") -> str:
-    """The link that opens `join`, `watch` or `replay` in a browser."""
+    """The link that opens a page such as `join` in a browser."""
     return f"http{server.removeprefix('ws')}/{page}/{shown_code(code)}" + f"?key={key}" * bool(key)
 
 

@@ -10,7 +10,7 @@ from weakref import WeakSet
 from msgspec.structs import replace
 
 from solitaire_client.library.account import Account
-from solitaire_client.library.address import invitation, key_in
+from solitaire_client.library.address import key_in, parse_code
 from solitaire_client.library.codes import respelled
 from solitaire_client.library.connection import Connection, Notify, ignore
 from solitaire_client.library.dialer import Dialer, Revive, UnreachableError
@@ -100,7 +100,7 @@ class Client(Connection):
     async def join(self, code: str, *, takeover: bool = True) -> Room:
         """Takes a seat, or this player's own seat again; a watch code watches. Without `takeover`,
         a seat in use elsewhere is refused with `already_seated`."""
-        code = invitation(code).code
+        code = parse_code(code).code
         if not code:
             raise RefusedError(Code.NO_SUCH_ROOM, "A room's code is letters and digits.")
         join = Join(self.token, takeover=takeover, revision=REVISION)
@@ -153,7 +153,7 @@ class Client(Connection):
 
     async def table(self, code: str) -> Listing:
         """What a room code or a watch code leads to, without going there."""
-        answer = await self._ask(lobby.Tables, lobby.AskRoom, code=invitation(code).code)
+        answer = await self._ask(lobby.Tables, lobby.AskRoom, code=parse_code(code).code)
         return respelled(answer.tables[0])
 
     async def tables(self, *, notify: Notify = ignore) -> AsyncIterator[tuple[Listing, ...]]:

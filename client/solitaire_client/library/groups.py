@@ -6,7 +6,7 @@ from contextlib import aclosing
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from solitaire_client.library.address import invitation
+from solitaire_client.library.address import parse_code
 from solitaire_client.library.dialer import UnreachableError
 from solitaire_client.library.room import Room
 from solitaire_engine.play.table import Mode
@@ -35,7 +35,7 @@ class Clubs:
         return await self._page(clubs.CreateClub, name=name, game=game, key=secrets.token_hex(8))
 
     async def join(self, code: str) -> Club:
-        return await self._page(clubs.JoinClub, code=invitation(code).code)
+        return await self._page(clubs.JoinClub, code=parse_code(code).code)
 
     async def list(self) -> tuple[ClubListing, ...]:
         answer: clubs.Clubs = await self._line.ask(clubs.AskClubs)
@@ -173,7 +173,7 @@ class Tournaments:
 
     async def follow(self, code: str) -> AsyncGenerator[Tournament, None]:
         """The page, now and at every change."""
-        asked = {"code": invitation(code).code, "follow": True}
+        asked = {"code": parse_code(code).code, "follow": True}
         async with aclosing(self._line.follow(tournaments.AskTournament, **asked)) as answers:
             async for answer in answers:
                 yield answer.tournament
@@ -210,10 +210,10 @@ class Tournaments:
         return None
 
     async def _page(self, kind: type, code: str, **fields: object) -> Tournament:
-        fields["code"] = invitation(code).code
+        fields["code"] = parse_code(code).code
         answer: tournaments.TournamentAnswer = await self._line.ask(kind, **fields)
         return answer.tournament
 
 
 def _named(club: str | None) -> str | None:
-    return invitation(club).code if club and "://" in club else club
+    return parse_code(club).code if club and "://" in club else club

@@ -292,12 +292,16 @@ class Desk:
     # Output
 
     def ring(self, words: str) -> None:
-        style, ascii = self.settings.ring, self.settings.ascii or self.ascii_only
+        style = self.settings.ring
         # A notification would give away what the boss key hides.
         if self.disguised and style == "notify":
             style = "bell"
-        if sequence := ring_sequence(words, style, ascii=ascii):
+        if sequence := ring_sequence(words, style, ascii=self._ascii):
             self.on_ring(sequence)
+
+    @property
+    def _ascii(self) -> bool:
+        return self.settings.ascii or self.ascii_only
 
     @property
     def fits(self) -> bool:
@@ -305,10 +309,8 @@ class Desk:
 
     def frame(self) -> Canvas:
         if (canvas := self._canvas) is None:
-            ascii = self.settings.ascii or self.ascii_only
-            self._canvas = canvas = Canvas(
-                *self.size, look_for(self.settings.theme, self.depth, ascii)
-            )
+            look = look_for(self.settings.theme, self.depth, self._ascii)
+            self._canvas = canvas = Canvas(*self.size, look)
             if self.disguised:
                 draw_disguise(canvas)
             elif not self.fits:
@@ -316,22 +318,26 @@ class Desk:
             for page in self._showing():
                 canvas.buttons.clear()
                 page.draw(canvas)
-            if self.alert and self._showing():
-                bar = Box(0, (canvas.height - 1) * self.alert.low, canvas.width, 1)
-                canvas.fill(bar, canvas.look.accent)
-                words = clip(self.alert.words, bar.width - 2)
-                canvas.write(1, bar.y, words, canvas.look.on_accent, True)
-                canvas.button(bar, self.alert.do)
-            if self._unknown_key:
-                words = "That letter is not a key here. Switch the keyboard to a Latin layout."
-                canvas.fill(Box(0, canvas.height - 1, canvas.width, 1), canvas.look.panel)
-                canvas.write(1, canvas.height - 1, words, canvas.look.bad, True)
-            if self._showing() and self.clock() < self._notice_until:
-                lines, look = wrapped(self.notices[-1], canvas.width - 2), canvas.look
-                canvas.fill(Box(0, 1, canvas.width, len(lines)), look.accent)
-                for y, line in enumerate(lines, 1):
-                    canvas.write(1, y, line, look.on_accent, True)
+            if self._showing():
+                self._draw_over_pages(canvas)
         return canvas
+
+    def _draw_over_pages(self, canvas: Canvas) -> None:
+        look, last = canvas.look, canvas.height - 1
+        if self.alert:
+            bar = Box(0, last * self.alert.low, canvas.width, 1)
+            canvas.fill(bar, look.accent)
+            canvas.write(1, bar.y, clip(self.alert.words, bar.width - 2), look.on_accent, True)
+            canvas.button(bar, self.alert.do)
+        if self._unknown_key:
+            words = "That letter is not a key here. Switch the keyboard to a Latin layout."
+            canvas.fill(Box(0, last, canvas.width, 1), look.panel)
+            canvas.write(1, last, words, look.bad, True)
+        if self.clock() < self._notice_until:
+            lines = wrapped(self.notices[-1], canvas.width - 2)
+            canvas.fill(Box(0, 1, canvas.width, len(lines)), look.accent)
+            for y, line in enumerate(lines, 1):
+                canvas.write(1, y, line, look.on_accent, True)
 
     def wake_in(self) -> float | None:
         waits = [page.wake_in() for page in self._showing()]

@@ -1,44 +1,35 @@
 """The player's devices, their recovery code and their data, in plain sentences."""
 
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from solitaire_client.home import account
-from solitaire_client.home.visit import Visit
-from solitaire_client.text.console import Console
+from solitaire_client.text.asking import Asking
 from solitaire_protocol.common import RefusedError
 
-Choose = Callable[[list[str]], Awaitable[int | None]]
 
-
-async def look_after(visit: Visit, console: Console, choose: Choose) -> None:
-    say = console.say
-
-    async def answer(question: str) -> str:
-        say(question)
-        line = await console.line() or ""
-        return "" if line.lower() in ("quit", "q") else line
+async def look_after(ask: Asking) -> None:
+    visit, say = ask.visit, ask.say
 
     async def sign_in() -> None:
-        if typed := await answer("Type a device code or your recovery code."):
+        if typed := await ask.answer("Type a device code or your recovery code."):
             say(await account.sign_in(visit, typed))
 
     async def add() -> None:
         code = await account.device_code(visit)
         say(f"The code is {code.code}. It works once, for five minutes.")
         say(f"Type it under Settings on the other device, or open {code.link}")
-        if console.interactive:
+        if ask.console.interactive:
             say(await account.arrival(visit, code))
 
     async def sign_out() -> None:
         devices = (await account.devices(visit)).devices
-        if (number := await choose(list(map(account.device_words, devices)))) is not None:
+        if (number := await ask.choose(list(map(account.device_words, devices)))) is not None:
             say(await account.sign_out(visit, devices[number]))
 
     async def recovery() -> None:
         if (await account.devices(visit)).recovery:
             say(account.REPLACES)
-            if await choose(["Make a new one"]) is None:
+            if await ask.choose(["Make a new one"]) is None:
                 return
         say(f"Your recovery code is {await account.recovery_code(visit)}.", account.KEEP_IT)
 
@@ -46,7 +37,7 @@ async def look_after(visit: Visit, console: Console, choose: Choose) -> None:
         say(await account.save_data(visit))
 
     async def delete() -> None:
-        if name := await answer(f"{account.DELETES} Type your name to go ahead, or quit."):
+        if name := await ask.answer(f"{account.DELETES} Type your name to go ahead, or quit."):
             say(await account.delete(visit, name))
 
     choices = {"Sign in with a code": sign_in}
@@ -57,5 +48,5 @@ async def look_after(visit: Visit, console: Console, choose: Choose) -> None:
         choices |= {"Add a device": add, "Sign a device out": sign_out}
         choices |= {"Make a recovery code": recovery, "Download my data": download}
         choices |= {"Delete my player": delete}
-    if (number := await choose(list(choices))) is not None:
+    if (number := await ask.choose(list(choices))) is not None:
         await list(choices.values())[number]()

@@ -11,28 +11,23 @@ from solitaire_client.home.account import offer_recovery
 from solitaire_client.home.visit import TableFullError, Visit
 from solitaire_client.library.address import for_shell
 from solitaire_client.library.room import Room
-from solitaire_client.links import start_for
 from solitaire_client.match_words import deals_words, series_terms
 from solitaire_client.piles import in_rounds
-from solitaire_client.reviews import DEALS, practice_words
+from solitaire_client.reviews import practice_words
 from solitaire_client.ringing import MATCH_FOUND
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.start import Start
 from solitaire_client.settings import Settings
 from solitaire_client.tables import open_table
-from solitaire_client.text.account import look_after
 from solitaire_client.text.asking import Asking
 from solitaire_client.text.calls import Calls
-from solitaire_client.text.console import Console, standard_console
-from solitaire_client.text.groups import choose_group
+from solitaire_client.text.console import QUITS, Console, standard_console
+from solitaire_client.text.jobs import first_of
+from solitaire_client.text.menu import main_menu
 from solitaire_client.text.replay import replay
 from solitaire_client.text.reviewing import puzzles, solving
-from solitaire_client.text.seat import HELP, first_of, sit
-from solitaire_client.text.standings import look_back
+from solitaire_client.text.seat import HELP, sit
 from solitaire_client.wording import (
-    about_words,
-    challenge_words,
-    game_name,
     kept_words,
     listing_words,
     next_deal_words,
@@ -40,9 +35,6 @@ from solitaire_client.wording import (
     series_goes_on,
     share_text,
 )
-from solitaire_engine.rules.description import describe
-from solitaire_engine.rules.games import FAMILIES
-from solitaire_engine.rules.judge import rules_for
 from solitaire_protocol.common import Code, RefusedError
 
 OFFER_BOT_AFTER: Final = 15.0
@@ -64,14 +56,13 @@ def run(server: str | None, start: Start, settings: Settings) -> int:
 
 
 class TextApp:
-    """Shows the player to their table."""
+    """Does what each start asks for."""
 
     def __init__(self, visit: Visit, console: Console, settings: Settings) -> None:
         self._visit, self._console, self._settings = visit, console, settings
         self._say = console.say
-        self._lan: list[str] = []
         visit.notify = console.say
-        self._ask = Asking(visit, console, self._choose, self._choose_game)
+        self._ask = Asking(visit, console)
         self._calls = Calls(self._ask, self._do, self._stay_in)
 
     async def begin(self, start: Start) -> None:
@@ -83,7 +74,7 @@ class TextApp:
     async def _do(self, start: Start) -> Start | None:
         """Returns what it leads to next, if anything."""
         if isinstance(start, starts.Menu):
-            return await self._menu()
+            return await main_menu(self._ask, self._settings)
         if isinstance(start, starts.OpenReplay):
             record = start.record
             if isinstance(record, str):
@@ -116,89 +107,6 @@ class TextApp:
                 if room.state.phase == "waiting":
                     await room.leave()
 
-    async def _menu(self) -> Start | None:
-        self._say(f"Double Solitaire. Server: {self._visit.label}.")
-        choices: dict[str, Start] = {
-            "Play against a bot": starts.HostTable(bot=self._settings.bot),
-            "Host a table for a friend": starts.HostTable(),
-            "Join a friend's table": starts.JoinTable(""),
-            "Find an opponent": starts.FindMatch(),
-            "Play Klondike alone": starts.PlayAlone(),
-            "Resume a game": starts.Resume(),
-            "Play the daily challenge": starts.OpenDaily(),
-        }
-        number = await self._choose(
-            [
-                *choices,
-                "Play another game alone",
-                "Choose a daily challenge",
-                "Devices and data",
-                "Play Nerts against a bot",
-                "Clubs and tournaments",
-                "Standings and statistics",
-                "Play a winnable deal",
-                "Your mistakes as puzzles",
-            ]
-        )
-        if number == len(choices) + 6:
-            game = await self._choose_game()
-            kind = await self._choose(list(DEALS.values())) if game else None
-            if game is None or kind is None:
-                return None
-            return starts.PlayAlone(game, winnable=list(DEALS)[kind])
-        if number == len(choices) + 7:
-            return starts.OpenPuzzles()
-        if number == len(choices) + 4:
-            return await choose_group(self._ask)
-        if number == len(choices) + 5:
-            await look_back(self._ask)
-            return None
-        if number == len(choices) + 2:
-            await look_after(self._visit, self._console, self._choose)
-            return None
-        if number == len(choices):
-            game = await self._choose_game()
-            return starts.PlayAlone(game) if game else None
-        if number == len(choices) + 1:
-            game = await self._choose_daily()
-            return starts.OpenDaily(game) if game else None
-        if number == len(choices) + 3:
-            return starts.HostTable("nerts", bot=self._settings.bot)
-        chosen = None if number is None else list(choices.values())[number]
-        if isinstance(chosen, starts.JoinTable):
-            self._say("Type the code or the link.")
-            code = await self._console.line()
-            return start_for(code) if code else None
-        return chosen
-
-    async def _choose_game(self) -> str | None:
-        if (family := await self._choose(list(FAMILIES))) is None:
-            return None
-        games = [describe(rules_for(game.id)) for game in list(FAMILIES.values())[family]]
-        number = await self._choose([f"{game.name}. {about_words(game)[:-1]}" for game in games])
-        return None if number is None else games[number].id
-
-    async def _choose_daily(self) -> str | None:
-        day = await (await self._visit.client()).day()
-        shown = [each for each in day.challenges if each.featured or each.state != "new"]
-        lines = [", ".join(filter(None, [game_name(c.game), challenge_words(c)])) for c in shown]
-        number = await self._choose([*lines, "Another game"])
-        if number == len(shown):
-            return await self._choose_game()
-        return None if number is None else shown[number].game
-
-    async def _choose(self, choices: list[str]) -> int | None:
-        numbers = [str(number) for number in range(1, len(choices) + 1)]
-        self._say(*(f"{n}. {choice}." for n, choice in zip(numbers, choices, strict=True)))
-        while True:
-            which = f"a number from 1 to {len(choices)}" if choices[1:] else "1"
-            self._say(f"Type {which}, or quit.")
-            line = await self._console.line()
-            if line is None or line.lower() in ("quit", "q"):
-                return None
-            if line in numbers:
-                return numbers.index(line)
-
     async def _find(self, start: Start) -> Room | None:
         if isinstance(start, starts.JoinTable):
             return await self._join(start.code)
@@ -207,10 +115,10 @@ class TextApp:
             case starts.HostTable():
                 if start.internet:
                     self._say("Opening a tunnel.")
-                    self._lan = await self._visit.open_to_internet()
+                    await self._visit.open_to_internet()
                 elif start.lan:
-                    self._lan = await self._visit.open_to_lan()
-                    self._say(f"Open to this network at {' and '.join(self._lan)}.")
+                    addresses = await self._visit.open_to_lan()
+                    self._say(f"Open to this network at {' and '.join(addresses)}.")
                 return await open_table(self._visit, start)
             case starts.PlayAlone(game, options, deal, cards):
                 if start.winnable:
@@ -244,7 +152,7 @@ class TextApp:
             if not self._console.interactive:
                 raise
             self._say("That table is full.")
-            watches = await self._choose(["Watch it"]) is not None
+            watches = await self._ask.choose(["Watch it"]) is not None
             return await self._visit.join(full.watch) if watches else None
 
     async def _daily(self, game: str, day: str) -> Room | None:
@@ -262,7 +170,7 @@ class TextApp:
         while True:
             self._say("Press Enter to start the clock, or type quit.")
             line = await self._console.line()
-            if line is None or line.lower() in ("quit", "q"):
+            if line is None or line.lower() in QUITS:
                 return None
             if not line:
                 return await client.daily(game, status.board.day)
@@ -275,7 +183,7 @@ class TextApp:
         if not saved:
             self._say("You have no game in progress. Start one with dsol play.")
             return None
-        number = await self._choose(list(map(listing_words, saved))) if saved[1:] else 0
+        number = await self._ask.choose(list(map(listing_words, saved))) if saved[1:] else 0
         return None if number is None else await client.join(saved[number].code or "")
 
     async def _seek(self) -> Room | None:
@@ -299,7 +207,7 @@ class TextApp:
             await asyncio.Future()
 
         async def decided() -> None:
-            while (await console.peek() or "").lower() not in ("bot", "quit", "q"):
+            while (await console.peek() or "").lower() not in ("bot", *QUITS):
                 if not console.interactive and await console.peek() is not None:
                     await asyncio.Future()  # A pipe's first move, for the match to come.
                 if await console.line() is None:

@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Final
 
-from solitaire_client import groups
+from solitaire_client import group_words
+from solitaire_client.groups import find_club, find_tournament
 from solitaire_client.library.dialer import UnreachableError
 from solitaire_client.library.room import Room
 from solitaire_client.listener import NoticeListener, known_player, must_stay
@@ -13,7 +14,7 @@ from solitaire_client.screens import start as starts
 from solitaire_client.screens.start import Start
 from solitaire_client.text.asking import Asking
 from solitaire_client.text.groups import ClubMenu
-from solitaire_client.text.seat import first_of
+from solitaire_client.text.jobs import first_of
 from solitaire_client.text.tournament import TournamentPage
 from solitaire_client.wording import clock
 from solitaire_protocol.common import Code, RefusedError
@@ -87,11 +88,11 @@ class Calls:
                 await self._answer(code)
                 return None
             case starts.OpenClub():
-                club = await groups.find_club(visit, start)
+                club = await find_club(visit, start)
                 self._page = starts.OpenClub(club.id)
                 return await ClubMenu(ask, await visit.client(), club).run()
             case starts.OpenTournament():
-                found = await groups.find_tournament(visit, start)
+                found = await find_tournament(visit, start)
                 self._page = starts.OpenTournament(found.code)
                 page = TournamentPage(ask, await visit.client(), found)
                 if found.code not in self._introduced:
@@ -172,7 +173,7 @@ class Calls:
         # A tournament's last room may still be closing when the call to the next comes.
         busy = stays and not (state and state.tournament and state.phase == "waiting")
         news = {
-            each.code: f"{groups.challenge_from(each)} Type accept or decline."
+            each.code: f"{group_words.invitation_words(each)} Type accept or decline."
             for each in listener.invitations
             if self._console.interactive
         }
@@ -180,7 +181,7 @@ class Calls:
             left = (
                 f" You have {clock(listener.ms_left(call))} to come, and go there after this game."
             )
-            news[call.code] = groups.call_words(call) + left * (busy and not call.playing)
+            news[call.code] = group_words.call_words(call) + left * (busy and not call.playing)
         for code in news.keys() - self._told - {here}:
             self._console.ring(news[code])
             self._say(news[code])

@@ -19,6 +19,7 @@ from solitaire_client.wording import safe
 from solitaire_engine.cards import parse_card, spoken
 
 LONGEST_LINE: Final = 1000
+QUITS: Final = ("quit", "q", "exit")
 _LABEL: Final = re.compile(r"(?:10|[AJQK2-9])[♣♦♥♠]")
 
 

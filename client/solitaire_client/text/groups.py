@@ -5,8 +5,8 @@ from datetime import datetime
 from functools import partial
 from typing import Any, Literal
 
-from solitaire_client import groups
-from solitaire_client.groups import head_to_heads, phase_words, score_words, size_words
+from solitaire_client import group_words
+from solitaire_client.group_words import head_to_heads, phase_words, score_words, size_words
 from solitaire_client.library.client import Client
 from solitaire_client.links import group_for
 from solitaire_client.screens import start as starts
@@ -55,7 +55,7 @@ async def _choose_match(ask: Asking) -> dict[str, Any] | None:
         return None
     modes = [mode for mode in find_game(game).seats if mode != "solo"]
     kinds = [(mode, best_of) for mode in modes for best_of in (1, 3, 5)]
-    number = await ask.choose([groups.match_words(game, {}, *kind) for kind in kinds])
+    number = await ask.choose([group_words.match_title(game, {}, *kind) for kind in kinds])
     if number is None:
         return None
     return {"game": game, "mode": kinds[number][0], "best_of": kinds[number][1]}
@@ -89,7 +89,7 @@ class ClubMenu:
         club = self._club
         self._say(f"{club.name}: {size_words(len(club.members))}. {club.owner} owns it.")
         self._say(f"To join: {self._ask.visit.link('club', club.code)}")
-        self._say(groups.ONLY_HERE * self._ask.visit.private)
+        self._say(group_words.ONLY_HERE * self._ask.visit.private)
         await self._today()
         while not self._gone:
             await self._refresh()
@@ -107,7 +107,7 @@ class ClubMenu:
         club, ask = self._club, self._ask
         standings = partial(self._client.clubs.standings, club.id)
         tables = [
-            (f"The table of {groups.table_words(table)}", starts.JoinTable(code))
+            (f"The table of {group_words.table_words(table)}", starts.JoinTable(code))
             for table in club.tables
             if (code := table.watch_code if table.seated else table.code or table.watch_code)
         ]
@@ -153,7 +153,10 @@ class ClubMenu:
             )
         self._say(*club.rules, "None has been played yet." * (not club.matches))
         replays: Choices = [
-            (f"Replay {when_words(m.when)}: {groups.played_words(m)}", starts.OpenReplay(m.record))
+            (
+                f"Replay {when_words(m.when)}: {group_words.played_words(m)}",
+                starts.OpenReplay(m.record),
+            )
             for m in club.matches
         ]
         return (await self._ask.once(replays))[1] if replays else None
@@ -214,18 +217,27 @@ class ClubMenu:
             await self._change(question, **change)
             await self._links()
 
-        unshare = partial(relink, f"End it? {groups.UNSHARES}", read_only=False)
+        unshare = partial(relink, f"End it? {group_words.UNSHARES}", read_only=False)
         powers: Choices = [
             ("End the read-only link", unshare)
             if club.read_only
             else ("Make a read-only link", partial(relink, read_only=True)),
-            ("Renew the link to join", partial(relink, f"Renew it? {groups.RENEWS}", renew=True)),
+            (
+                "Renew the link to join",
+                partial(relink, f"Renew it? {group_words.RENEWS}", renew=True),
+            ),
             ("Rename the club", rename),
             ("Change its daily game", change_game),
-            ("Remove a member", partial(member, "remove", "Remove {}?", groups.REMOVES)),
-            ("Hand it over", partial(member, "owner", "Make {} the owner?", groups.HANDS_OVER)),
-            ("Delete the club", partial(self._end, f"Delete it? {groups.DELETES}", clubs.delete)),
+            ("Remove a member", partial(member, "remove", "Remove {}?", group_words.REMOVES)),
+            (
+                "Hand it over",
+                partial(member, "owner", "Make {} the owner?", group_words.HANDS_OVER),
+            ),
+            (
+                "Delete the club",
+                partial(self._end, f"Delete it? {group_words.DELETES}", clubs.delete),
+            ),
         ]
-        leave = partial(self._end, f"Leave? {groups.leaving_words(club)}", clubs.leave)
+        leave = partial(self._end, f"Leave? {group_words.leaving_words(club)}", clubs.leave)
         await self._links()
         await ask.once([*(powers if club.manages else ()), ("Leave the club", leave)])

@@ -1,8 +1,6 @@
 """What happens in a room, told as it happens. It does no I/O."""
 
-import re
 from collections.abc import Iterator
-from typing import Final
 
 from msgspec.structs import replace
 
@@ -13,13 +11,14 @@ from solitaire_client.match_words import (
     DONE_WITHDRAWN,
     ROTATED,
     dealt_words,
-    next_match,
+    next_match_words,
     own_hindsight,
     placings_words,
     series_result,
     withdraws_done,
 )
 from solitaire_client.piles import is_home, kind_of, pile_title, takes
+from solitaire_client.result_words import result_words
 from solitaire_client.reviews import AS_HELP
 from solitaire_client.text.describing import (
     card_words,
@@ -29,22 +28,13 @@ from solitaire_client.text.describing import (
     sentence,
     table_lines,
 )
-from solitaire_client.wording import (
-    counted,
-    rating_words,
-    result_words,
-    seat_name,
-    series_goes_on,
-    staying,
-)
-from solitaire_engine.cards import parse_card, spoken
+from solitaire_client.wording import counted, rating_words, seat_name, series_goes_on, staying
+from solitaire_engine.cards import spoken
 from solitaire_engine.moves import DRAW, ROTATE, STOCK, WASTE
 from solitaire_engine.rules.description import GameInfo
 from solitaire_engine.view import Carry, Flip, Layout, Played, View, advance
 from solitaire_protocol.common import Closed, Refused
 from solitaire_protocol.room import Delta, Hint, RoomState, Said, SeatState, Snapshot, Winnable
-
-_SHORT_CARD: Final = re.compile("(10|[2-9AJQK])[♣♦♥♠]")
 
 
 class Narrator:
@@ -182,7 +172,7 @@ class Narrator:
         if (by := next(ready, self._seat)) == self._seat or by is None:
             return ""
         accept = " Type again to accept." * (self._seat is not None)
-        return f"{self._who(by)} proposes {next_match(state)}.{accept}"
+        return f"{self._who(by)} proposes {next_match_words(state)}.{accept}"
 
     def _seat_change(self, seat: int, was: SeatState | None, now: SeatState | None) -> str:
         if was and now and now.retired and not was.retired:
@@ -242,7 +232,7 @@ class Narrator:
         if len(names) > 2 or state.play_to:
             yield placings_words(names, result.placings, result.scores or result.home)
         if hindsight := own_hindsight(state, self._seat):
-            yield _SHORT_CARD.sub(lambda card: spoken(parse_card(card[0])), hindsight.words)
+            yield hindsight.words
         players = [(name, each) for name, each in zip(names, state.seats, strict=True) if each]
         if result.scores:
             totals = ", ".join(f"{name} {each.points}" for name, each in players)

@@ -4,12 +4,13 @@ from solitaire_client.home.visit import Visit
 from solitaire_client.library.dialer import UnreachableError
 from solitaire_client.match_words import placings_words
 from solitaire_client.piles import count_of
+from solitaire_client.result_words import ending_words
 from solitaire_client.screens.start import OpenPractice
-from solitaire_client.text.console import Console
+from solitaire_client.text.console import QUITS, Console
 from solitaire_client.text.describing import foundations_line, table_lines
 from solitaire_client.text.narrator import played_words
 from solitaire_client.text.reviewing import tell_review
-from solitaire_client.wording import clock, ending_words, record_names
+from solitaire_client.wording import clock, record_names
 from solitaire_engine.errors import SolitaireError
 from solitaire_engine.moves import parse_move
 from solitaire_engine.records.record import Record, moves_of, set_table
@@ -59,7 +60,7 @@ async def replay(
     advice = "Press Enter for the next move, or type back, a move's number, look or quit."
     console.say(advice, "Type review for where it was lost, or play on to practise from here.")
     found: Review | None = None
-    while (line := await console.line()) is not None and line.lower() not in ("quit", "q"):
+    while (line := await console.line()) is not None and line.lower() not in QUITS:
         word = line.lower()
         if word in ("look", "l"):
             look(at)

@@ -7,9 +7,9 @@ from typing import TypeVar
 from solitaire_client.home.visit import Visit
 from solitaire_client.library.room import read_listed
 from solitaire_client.reviews import Tell, review_of
-from solitaire_client.text.console import Console
+from solitaire_client.text.console import QUITS, Console
 from solitaire_client.text.describing import table_lines
-from solitaire_client.text.seat import first_of
+from solitaire_client.text.jobs import first_of
 from solitaire_client.text.typed import read_move
 from solitaire_client.wording import record_names
 from solitaire_engine.errors import SolitaireError
@@ -21,7 +21,7 @@ from solitaire_protocol.review import Progress, PuzzleAnswer
 
 T = TypeVar("T")
 
-_STOPS = ("cancel", "quit", "q")
+_STOPS = ("cancel", *QUITS)
 
 
 async def solving(console: Console, work: Callable[[Tell], Awaitable[T]]) -> T | None:
@@ -69,7 +69,7 @@ async def puzzles(visit: Visit, console: Console) -> None:
     while (puzzle := answer.puzzle) and (line := await console.line()) is not None:
         word, layout = line.lower(), puzzle.view.layout(0)
         try:
-            if word in ("quit", "q"):
+            if word in QUITS:
                 return
             if word in ("look", "l"):
                 console.say(*table_lines(puzzle.game, layout))

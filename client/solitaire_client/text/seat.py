@@ -7,25 +7,24 @@ from typing import Final
 
 from solitaire_client.home.visit import Visit
 from solitaire_client.library.room import Room
-from solitaire_client.match_words import DEALS, asks_if_done, awaited_words, next_match, own_seat
-from solitaire_client.piles import goal_of, why_no_deal
-from solitaire_client.ringing import reason_to_ring
-from solitaire_client.text.console import Console
-from solitaire_client.text.describing import (
-    foundations_line,
-    move_words,
-    pile_line,
-    sentence,
-    standing,
-    table_lines,
+from solitaire_client.match_words import (
+    DEALS,
+    asks_if_done,
+    awaited_words,
+    next_match_words,
+    own_seat,
 )
+from solitaire_client.piles import goal_of
+from solitaire_client.ringing import reason_to_ring
+from solitaire_client.text.console import QUITS, Console
+from solitaire_client.text.jobs import first_of
+from solitaire_client.text.looking import look
 from solitaire_client.text.narrator import Narrator
 from solitaire_client.text.seating import add_bot, seat_named, seats_lines, show_qr
-from solitaire_client.text.typed import distinct, pile_named, read_move
+from solitaire_client.text.typed import read_move
 from solitaire_client.undo import redo_all, undo_all
-from solitaire_client.wording import clock, seat_name, series_goes_on, staying, with_terms
+from solitaire_client.wording import clock, series_goes_on, staying, with_terms
 from solitaire_engine.errors import SolitaireError
-from solitaire_engine.moves import ANY_FOUNDATION, DRAW
 from solitaire_protocol.common import Refused, RefusedError
 from solitaire_protocol.room import PHRASES, Hint, RoomState, Snapshot, Winnable
 
@@ -84,20 +83,6 @@ async def sit(room: Room, console: Console, visit: Visit, *, muted: bool = False
         raise RefusedError(closed.code, closed.message)
 
 
-async def first_of(*jobs: Awaitable[object]) -> None:
-    """Runs the jobs until one ends, and stops the rest."""
-    tasks = [asyncio.ensure_future(job) for job in jobs]
-    try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-        outcomes = await asyncio.gather(*tasks, return_exceptions=True)
-    for outcome in outcomes:
-        if isinstance(outcome, Exception):
-            raise outcome
-
-
 def _stage(state: RoomState) -> tuple[object, ...]:
     return state.phase, state.match, all(state.seats)
 
@@ -106,7 +91,7 @@ def _prompt(state: RoomState) -> list[str]:
     if not state.result:
         return ["Press Enter when ready."]
     if series_goes_on(state):
-        return [f"Type again for {next_match(state)}, or quit."]
+        return [f"Type again for {next_match_words(state)}, or quit."]
     more = [f"{deal} for {DEALS[deal]}" for deal in state.offers if deal in DEALS.keys() - {"new"}]
     return ["Type again, or quit.", f"Or type {', or '.join(more)}." * bool(more)]
 
@@ -123,7 +108,7 @@ class _SeatCommands:
         """Carries out each line, until `quit` or the end of input."""
         while (line := await self._console.line()) is not None:
             words = line.lower().split()
-            if words in (["quit"], ["q"], ["exit"]):
+            if " ".join(words) in QUITS:
                 if await self._may_quit():
                     return
                 continue
@@ -179,8 +164,8 @@ class _SeatCommands:
         return bool(out) or all(seat and seat.done for seat in room.state.seats)
 
     def _awaits_me(self) -> bool:
-        state, seat = self._room.state, self._room.seat
-        own = None if seat is None else state.seats[seat]
+        state = self._room.state
+        own = own_seat(state, self._room.seat)
         starts_by_itself = (
             state.mode == "solo" or state.daily or state.kind in ("queue", "tournament")
         )
@@ -239,7 +224,7 @@ class _SeatCommands:
                     await asyncio.sleep(0)
                 if not room.predicts and room.seat is not None and room.connected:
                     await room.until(lambda: not room.blind)
-                if self._look(words):
+                if look(room, words, self._say):
                     return
                 if self._console.interactive and not room.connected:
                     self._say(_NOT_SENT)
@@ -276,47 +261,6 @@ class _SeatCommands:
                 return
         choices = ", ".join(f"{number} {phrase}" for number, phrase in enumerate(PHRASES, 1))
         self._say(f"Type say and one of: {choices}.")
-
-    def _look(self, words: list[str]) -> bool:
-        """Answers a question about the table, if that is what the words are."""
-        room, game, view = self._room, self._room.game, self._room.view
-        if view is None:
-            self._say(standing(room))
-            return True
-        seat = room.seat or 0
-        layout, hidden = view.layout(seat), room.state.mode == "race"
-        match words:
-            case ["score" | "time"]:
-                self._say(standing(room))
-            case ["look" | "l" | "table"]:
-                seen = [] if hidden and room.seat is None else table_lines(game, layout)
-                self._say(*seen, standing(room))
-            case ["other" | "others" | "opponent", *who] if len(view.layouts) > 1:
-                others = [n for n in range(len(view.layouts)) if n != seat]
-                for other in () if hidden else [seat_named(room.state, who)] if who else others:
-                    self._say(f"{seat_name(room.state, other)}'s cards:" * (len(others) > 1))
-                    self._say(*table_lines(game, view.layout(other), foundations=False))
-                self._say(standing(room))
-            case ["moves" | "m"] if room.state.turn not in (None, room.seat):
-                self._say("It is not your turn.")
-            case ["moves" | "m"]:
-                moves = distinct(game, (move for move in room.legal_moves() if move != DRAW))
-                for move in moves:
-                    self._say(
-                        f"{sentence(move_words(game, move, layout))} Type {str(move).lower()}."
-                    )
-                draw = "You can draw." if DRAW in room.legal_moves() else "You cannot draw."
-                if DRAW not in room.legal_moves() and (why := why_no_deal(game, layout)):
-                    draw += f" {why}"
-                self._say(draw if moves else f"No card can move. {draw}")
-            case [word] | ["look" | "l", word] if pile_named(game, word) == ANY_FOUNDATION:
-                self._say(foundations_line(game, layout))
-            case [word] | ["look" | "l", word] if (name := pile_named(game, word)) in layout.piles:
-                assert name
-                self._say(pile_line(game, layout, name))
-            case _:
-                return False
-        return True
 
     async def _play(self, words: list[str]) -> None:
         room = self._room
@@ -371,7 +315,7 @@ class _SeatCommands:
             await asyncio.sleep(0)
         finally:
             self._narrator.hide_steps = False
-        self._look(["look"])
+        look(self._room, ["look"], self._say)
 
     async def _ask(self, send: Callable[[], None]) -> None:
         """For requests that have no verdict. A pipe's next line waits for their outcome."""

@@ -3,9 +3,15 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from solitaire_client.groups import RESETS, variant_words
 from solitaire_client.text.asking import Asking
-from solitaire_client.wording import clock, counted, game_name, next_deal_words
+from solitaire_client.wording import (
+    RESETS,
+    clock,
+    counted,
+    game_name,
+    next_deal_words,
+    variant_words,
+)
 from solitaire_protocol.standings import Placed, Standings
 
 

@@ -4,13 +4,15 @@ import asyncio
 from contextlib import aclosing
 from typing import Final
 
-from solitaire_client import groups
-from solitaire_client.groups import is_unfinished, pairing_words, score_words
+from solitaire_client import group_words
+from solitaire_client.group_words import pairing_words, score_words
+from solitaire_client.groups import is_unfinished
 from solitaire_client.library.client import Client
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.start import Start
 from solitaire_client.text.asking import Asking, Choices
-from solitaire_client.text.seat import first_of
+from solitaire_client.text.console import QUITS
+from solitaire_client.text.jobs import first_of
 from solitaire_client.wording import counted
 from solitaire_protocol.common import RefusedError
 from solitaire_protocol.tournaments import Tournament
@@ -32,12 +34,12 @@ class TournamentPage:
 
     def introduce(self) -> None:
         shown = self._shown
-        self._say(f"{shown.name}. {groups.terms_words(shown)}")
+        self._say(f"{shown.name}. {group_words.terms_words(shown)}")
         if shown.phase == "waiting":
-            self._say(self._link(), *shown.rules, groups.ONLY_HERE * self._ask.visit.private)
+            self._say(self._link(), *shown.rules, group_words.ONLY_HERE * self._ask.visit.private)
 
     async def run(self) -> Start | None:
-        self._say(groups.status_words(self._shown), groups.own_words(self._shown))
+        self._say(group_words.status_words(self._shown), group_words.own_words(self._shown))
         if self._ask.console.interactive:
             self._say("Type help for what you can type.")
             await first_of(self._follow(), self._obey())
@@ -68,13 +70,13 @@ class TournamentPage:
         for round in page.rounds[: page.round]:
             ended = (p for p in round.pairings if p.outcome and (round.name, p.names) not in told)
             self._say(*(f"{pairing_words(pairing)}." for pairing in ended))
-        for words in (groups.status_words, groups.own_words):
+        for words in (group_words.status_words, group_words.own_words):
             self._say(words(page) * (words(page) != words(before)))
 
     async def _obey(self) -> None:
         while not self._next and (line := await self._ask.console.line()) is not None:
             verb, _, rest = line.partition(" ")
-            if verb.lower() in ("quit", "q", "exit"):
+            if verb.lower() in QUITS:
                 return
             try:
                 await self._carry_out(verb.lower(), rest.strip())
@@ -86,12 +88,12 @@ class TournamentPage:
         shown, tournaments, sure = self._shown, self._client.tournaments, self._ask.sure
         match verb:
             case "table" | "players" | "look" | "l":
-                self._say(groups.status_words(shown))
+                self._say(group_words.status_words(shown))
                 self._table()
             case "round" | "rounds" | "bracket":
                 self._round(rest)
             case "rules":
-                self._say(groups.terms_words(shown), *shown.rules)
+                self._say(group_words.terms_words(shown), *shown.rules)
             case "link":
                 self._say(self._link())
             case "watch" | "replay":
@@ -101,15 +103,15 @@ class TournamentPage:
             case "withdraw" if not (rest or shown.you):
                 self._say("You have not entered.")
             case "withdraw":
-                cost = groups.withdrawal_words(shown, rest)
+                cost = group_words.withdrawal_words(shown, rest)
                 if await sure(f"Withdraw{f' {rest}' * bool(rest)}? {cost}"):
                     self._take(await tournaments.leave(shown.code, rest or None))
             case "start":
                 players = counted(len(shown.entries), "player")
-                if await sure(f"Start now, with {players}? {groups.STARTS}"):
+                if await sure(f"Start now, with {players}? {group_words.STARTS}"):
                     self._take(await tournaments.start(shown.code))
             case "cancel":
-                if await sure(f"Cancel the tournament? {groups.CANCELS}"):
+                if await sure(f"Cancel the tournament? {group_words.CANCELS}"):
                     self._take(await tournaments.cancel(shown.code))
             case "":
                 pass
@@ -119,7 +121,7 @@ class TournamentPage:
     def _table(self) -> None:
         shown = self._shown
         for e in shown.entries:
-            stands = [score_words(e.won, e.lost, e.drawn), groups.entrant_note(shown, e)]
+            stands = [score_words(e.won, e.lost, e.drawn), group_words.entrant_note(shown, e)]
             stands[:0] = [counted(e.points, "point")] * (shown.format != "knockout")
             figures = f": {', '.join(filter(None, stands))}" * bool(shown.rounds)
             self._say(f"Number {e.rank}, {e.name}{figures}.")

@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from solitaire_client import RefusedError
-from solitaire_client.groups import own_words
+from solitaire_client.group_words import own_words
 from solitaire_server.backup.exporting import write_export
 from solitaire_server.backup.importing import read_export
 from solitaire_server.errors import StoreError

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Final
 
-from solitaire_client.groups import call_words, challenge_from
+from solitaire_client.group_words import call_words, invitation_words
 from solitaire_client.library.room import Room
 from solitaire_client.listener import must_stay
 from solitaire_client.screens import start as starts
@@ -79,7 +79,7 @@ class Calls:
         self._elsewhere.discard(here or "")
         calls = [call for call in self._listener.calls if call.code != here]
         invitations = [each for each in self._listener.invitations if each.code != here]
-        wanted = {each.code: challenge_from(each) for each in invitations}
+        wanted = {each.code: invitation_words(each) for each in invitations}
         wanted |= {call.code: call_words(call) for call in calls}
         for code in wanted.keys() - self._rung:
             desk.ring(wanted[code])
@@ -151,7 +151,7 @@ def _offer(desk: Desk, invitation: Invitation) -> None:
         Row("Not yet", key="escape"),
     ]
     if not (isinstance(desk.top, Choose) and desk.top.title == "A challenge"):
-        desk.open(Choose(desk, "A challenge", challenge_from(invitation), rows))
+        desk.open(Choose(desk, "A challenge", invitation_words(invitation), rows))
 
 
 async def _seat(desk: Desk, code: str, takeover: bool = True) -> tuple[Room, TournamentPage | None]:

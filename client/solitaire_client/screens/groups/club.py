@@ -5,17 +5,19 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from functools import partial
 from typing import Any, Final
 
-from solitaire_client import groups
-from solitaire_client.groups import head_to_heads, is_unfinished, phase_words, score_words
+from solitaire_client import group_words
+from solitaire_client.group_words import head_to_heads, phase_words, score_words
+from solitaire_client.groups import is_unfinished
 from solitaire_client.library.client import Client
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import FAULTS, Action, Desk
 from solitaire_client.screens.groups.forms import InviteForm, new_tournament
-from solitaire_client.screens.groups.live import LivePage, LiveRow, cells, titles
+from solitaire_client.screens.groups.live import LivePage, LiveRow, titles
 from solitaire_client.screens.pages.periods import PLACED, period_title, placed_cells
 from solitaire_client.screens.pages.standings import ProfilePage
 from solitaire_client.screens.parts.dialogs import Ask, Choose, confirm, fail, wait_for
 from solitaire_client.screens.parts.game_list import DAILIES, ChooseGame
+from solitaire_client.screens.parts.listing import cells
 from solitaire_client.screens.parts.qr import QrPage
 from solitaire_client.screens.parts.rows import Row
 from solitaire_client.wording import clock, game_name, next_deal_words, when_words
@@ -131,7 +133,7 @@ class ClubPage(LivePage[Club]):
             return ["The club's tournaments", "Any member can make one."]
         owns = "You own it" if club.manages else f"{club.owner} owns it"
         link = self.desk.visit.link("club", club.code)
-        return [f"{groups.size_words(len(club.members))}. {owns}.", f"To join: {link}"]
+        return [f"{group_words.size_words(len(club.members))}. {owns}.", f"To join: {link}"]
 
     def status(self) -> str:
         if self.tab == "Manage" and self.chosen:
@@ -181,7 +183,7 @@ class ClubPage(LivePage[Club]):
             verb = "join" if table.code and not table.seated else "watch"
             code = table.code if verb == "join" else table.watch_code
             go = partial(self.desk.go, starts.JoinTable(code or ""))
-            row = Row(groups.table_words(table), go, group=" Tables")
+            row = Row(group_words.table_words(table), go, group=" Tables")
             lines.append(LiveRow(table.watch_code, row, verb))
         return lines
 
@@ -192,7 +194,7 @@ class ClubPage(LivePage[Club]):
             figures = r.points, r.won, r.lost, r.drawn, own.get(r.name, "")
             lines.append(self._person(_TABLE, r.name, r.rank, r.name, *figures))
         for match in club.matches:
-            text = f"{when_words(match.when)}  {groups.played_words(match)}"
+            text = f"{when_words(match.when)}  {group_words.played_words(match)}"
             replay = partial(self.desk.go, starts.OpenReplay(match.record))
             lines.append(LiveRow(match.record, Row(text, replay, group=" Latest"), "replay"))
         return lines
@@ -232,11 +234,11 @@ class ClubPage(LivePage[Club]):
         return partial(self.client.clubs.change, self.shown.id, **change)
 
     def _remove(self, name: str) -> None:
-        self.asking(f"Remove {name}?", groups.REMOVES, "Remove", self._changing(remove=name))()
+        self.asking(f"Remove {name}?", group_words.REMOVES, "Remove", self._changing(remove=name))()
 
     def _hand_over(self, name: str) -> None:
         work = self._changing(owner=name)
-        self.asking(f"Make {name} the owner?", groups.HANDS_OVER, "Hand it over", work)()
+        self.asking(f"Make {name} the owner?", group_words.HANDS_OVER, "Hand it over", work)()
 
     def _rename(self) -> None:
         def take(name: str) -> None:
@@ -288,13 +290,13 @@ class ClubPage(LivePage[Club]):
             rows.append(Row(f"{verb} read-only link", self._share, about=shows))
         if club.manages:
             end = self._changing(read_only=False)
-            unshare = self.asking("End the read-only link?", groups.UNSHARES, "End it", end)
+            unshare = self.asking("End the read-only link?", group_words.UNSHARES, "End it", end)
             rows += [Row("End the read-only link", unshare)] * bool(club.read_only)
             renew = self.asking(
-                "Renew the link?", groups.RENEWS, "Renew", self._changing(renew=True)
+                "Renew the link?", group_words.RENEWS, "Renew", self._changing(renew=True)
             )
             rows += [
-                Row("Renew the link to join", renew, about=groups.RENEWS),
+                Row("Renew the link to join", renew, about=group_words.RENEWS),
                 Row("Rename the club", self._rename),
                 Row("Change its daily game", self._choose_game, about=game_name(club.game)),
             ]
@@ -302,8 +304,8 @@ class ClubPage(LivePage[Club]):
                 Row("Remove a member", partial(self._pick, "Remove whom?", self._remove)),
                 Row("Hand it over", partial(self._pick, "To whom?", self._hand_over)),
             ] * (len(club.members) > 1)
-        leave = f"Leave {club.name}?", groups.leaving_words(club), "Leave", clubs.leave
-        delete = f"Delete {club.name}?", groups.DELETES, "Delete it", clubs.delete
+        leave = f"Leave {club.name}?", group_words.leaving_words(club), "Leave", clubs.leave
+        delete = f"Delete {club.name}?", group_words.DELETES, "Delete it", clubs.delete
         rows.append(Row("Leave the club", partial(self._end, *leave)))
         return rows + [Row("Delete the club", partial(self._end, *delete))] * club.manages
 

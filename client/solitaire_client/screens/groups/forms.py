@@ -7,8 +7,8 @@ from typing import Any, Final, Literal
 
 from solitaire_client.library.room import Room
 from solitaire_client.screens.desk import SECOND_PRESS, Action, Desk
-from solitaire_client.screens.pages.hosting import FormPage
 from solitaire_client.screens.parts.dialogs import Ask, wait_for
+from solitaire_client.screens.parts.form import FormPage
 from solitaire_client.screens.parts.game_list import FOR_MATCHES, ChooseGame
 from solitaire_client.screens.parts.rows import Row, choice
 from solitaire_client.screens.parts.words import MODES, option_rows

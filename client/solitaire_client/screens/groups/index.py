@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from solitaire_client.groups import size_words
+from solitaire_client.group_words import size_words
 from solitaire_client.links import group_for
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import FAULTS, Action, Desk, Page

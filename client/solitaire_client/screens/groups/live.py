@@ -6,13 +6,13 @@ from contextlib import aclosing
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from solitaire_client.groups import ONLY_HERE
+from solitaire_client.group_words import ONLY_HERE
 from solitaire_client.library.client import Client
 from solitaire_client.screens.desk import FAULTS, Action, Desk, Page
-from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip, padded, wrapped
+from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip, wrapped
 from solitaire_client.screens.parts.dialogs import confirm, copy, keep_server, tell, wait_for
 from solitaire_client.screens.parts.frame import framed, status
-from solitaire_client.screens.parts.listing import Columns
+from solitaire_client.screens.parts.listing import Columns, cells
 from solitaire_client.screens.parts.rows import Row, Rows
 from solitaire_client.screens.parts.tabs import draw_tabs, tab_for
 from solitaire_client.wording import safe
@@ -26,10 +26,6 @@ class LiveRow(NamedTuple):
     id: object
     row: Row
     verb: str = ""
-
-
-def cells(columns: Columns, *values: object) -> str:
-    return "  ".join(padded(str(v), n) for v, (_, n) in zip(values, columns, strict=True))
 
 
 def titles(columns: Columns) -> str:

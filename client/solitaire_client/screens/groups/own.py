@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Final
 
-from solitaire_client.groups import is_unfinished, phase_words, size_words
+from solitaire_client.group_words import phase_words, size_words
+from solitaire_client.groups import is_unfinished
 from solitaire_client.listener import known_player
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import FAULTS, Action, Page

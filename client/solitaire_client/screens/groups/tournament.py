@@ -4,17 +4,18 @@ from collections.abc import AsyncGenerator
 from functools import partial
 from typing import Final
 
-from solitaire_client import groups
-from solitaire_client.groups import is_unfinished, outcome_of, pairing_words, scores_of
+from solitaire_client import group_words
+from solitaire_client.group_words import outcome_of, pairing_words, scores_of
+from solitaire_client.groups import is_unfinished
 from solitaire_client.library.client import Client
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import SECOND_PRESS, Action, Desk
 from solitaire_client.screens.groups.bracket import Bracket
-from solitaire_client.screens.groups.live import LivePage, LiveRow, cells, titles
-from solitaire_client.screens.pages.help import bulleted
+from solitaire_client.screens.groups.live import LivePage, LiveRow, titles
 from solitaire_client.screens.pages.standings import ProfilePage
-from solitaire_client.screens.paint.canvas import Box, Canvas
+from solitaire_client.screens.paint.canvas import Box, Canvas, bulleted
 from solitaire_client.screens.parts.dialogs import Choose
+from solitaire_client.screens.parts.listing import cells
 from solitaire_client.screens.parts.rows import Row
 from solitaire_client.wording import counted
 from solitaire_protocol.tournaments import FEWEST_ENTRANTS, Entrant, Pairing, Tournament
@@ -83,17 +84,17 @@ class TournamentPage(LivePage[Tournament]):
 
     def heading(self) -> list[str]:
         shown = self.shown
-        lines = [groups.status_words(shown), groups.own_words(shown)]
+        lines = [group_words.status_words(shown), group_words.own_words(shown)]
         if self.tab == "Rules":
-            return [lines[0], groups.terms_words(shown)]
+            return [lines[0], group_words.terms_words(shown)]
         if shown.phase == "waiting":
             link = self.desk.visit.link("tournament", shown.code)
-            lines[1:] = [groups.terms_words(shown), f"To enter: {link}"]
+            lines[1:] = [group_words.terms_words(shown), f"To enter: {link}"]
         return lines
 
     def status(self) -> str:
         if self.shown.phase == "waiting":
-            return groups.own_words(self.shown) + " Press e to enter." * (not self.shown.you)
+            return group_words.own_words(self.shown) + " Press e to enter." * (not self.shown.you)
         if self.tab == "Bracket":
             return pairing_words(self._in_bracket) if any(self._in_bracket.names) else ""
         return self.chosen.row.about if self.chosen else ""
@@ -119,7 +120,7 @@ class TournamentPage(LivePage[Tournament]):
     def _entrant(self, e: Entrant) -> LiveRow:
         if self.shown.rounds:
             figures = e.points, e.won, e.lost, e.drawn, f"{e.cards:+}"
-            note = groups.entrant_note(self.shown, e)
+            note = group_words.entrant_note(self.shown, e)
             text, group = cells(_TABLE, e.rank, e.name, *figures, note), titles(_TABLE)
         else:
             text, group = cells(_ENTERED, e.seed, e.name), titles(_ENTERED)
@@ -163,7 +164,7 @@ class TournamentPage(LivePage[Tournament]):
     def _withdraw(self, name: str | None = None) -> None:
         work = partial(self.client.tournaments.leave, self.shown.code, name)
         question = f"Withdraw {name}?" if name else "Withdraw?"
-        self.asking(question, groups.withdrawal_words(self.shown, name), "Withdraw", work)()
+        self.asking(question, group_words.withdrawal_words(self.shown, name), "Withdraw", work)()
 
     def _start(self) -> None:
         shown = self.shown
@@ -172,7 +173,7 @@ class TournamentPage(LivePage[Tournament]):
             self.change(work)  # The refusal says how many it needs.
             return
         question = f"Start now, with {counted(len(shown.entries), 'player')}?"
-        text = groups.STARTS + " You have not entered yourself." * (not shown.you)
+        text = group_words.STARTS + " You have not entered yourself." * (not shown.you)
         self.asking(question, text, "Start", work)()
 
     def _step(self, rounds: int) -> None:
@@ -193,7 +194,7 @@ class TournamentPage(LivePage[Tournament]):
         if shown.manages and is_unfinished(shown):
             actions += [Action("s", "start", self._start)] * (shown.phase == "waiting")
             work = partial(tournaments.cancel, shown.code)
-            cancel = self.asking("Cancel the tournament?", groups.CANCELS, "Cancel it", work)
+            cancel = self.asking("Cancel the tournament?", group_words.CANCELS, "Cancel it", work)
             actions.append(Action("x", "cancel", cancel))
         actions += [Action("m", "me", self._find_me)] * bool(shown.you and shown.rounds)
         link = partial(self.copy_link, "The tournament's link", "tournament", shown.code)

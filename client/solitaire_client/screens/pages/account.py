@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from solitaire_client.home import account
 from solitaire_client.screens.desk import FAULTS, Desk
-from solitaire_client.screens.pages.hosting import FormPage
 from solitaire_client.screens.parts.dialogs import Ask, confirm, tell, wait_for
+from solitaire_client.screens.parts.form import FormPage
 from solitaire_client.screens.parts.qr import QrPage
 from solitaire_client.screens.parts.rows import Row
 from solitaire_client.wording import safe

@@ -7,15 +7,15 @@ from functools import partial
 from solitaire_client.daily import DailyStatus, daily_status, game_of
 from solitaire_client.library.room import Room
 from solitaire_client.screens.desk import FAULTS, SECOND_PRESS, Action, Desk, Page
-from solitaire_client.screens.pages.help import TextPage, bulleted
-from solitaire_client.screens.paint.canvas import Canvas, Span
+from solitaire_client.screens.paint.canvas import Canvas, Span, bulleted
 from solitaire_client.screens.parts.dialogs import wait_for
 from solitaire_client.screens.parts.frame import framed
 from solitaire_client.screens.parts.game_list import DAILIES, ChooseGame
+from solitaire_client.screens.parts.text_page import TextPage
 from solitaire_client.screens.parts.words import described
 from solitaire_client.screens.room.page import sit
 from solitaire_client.screens.start import OpenDaily
-from solitaire_client.wording import DOUBLE, challenge_words, game_name, safe
+from solitaire_client.wording import DOUBLE, attempt_words, game_name, safe
 from solitaire_engine.rules.games import GAMES
 from solitaire_protocol.reports import Day
 
@@ -32,7 +32,7 @@ def choose_daily(desk: Desk) -> None:
 
     def show(day: Day) -> None:
         known = [each for each in day.challenges if each.game in (*GAMES, DOUBLE)]
-        notes = {each.game: challenge_words(each) for each in known}
+        notes = {each.game: attempt_words(each) for each in known}
         groups = {
             "Featured today": [each.game for each in known if each.featured],
             "Also played": [each.game for each in known if notes[each.game] and not each.featured],
@@ -106,7 +106,7 @@ class DailyPage(Page):
         look, status = canvas.look, self.status
         title = f"{game_name(self.game)}, {status.board.day}"
         box = canvas.panel(framed(canvas, self, "Daily challenge").middle(80, 24), title)
-        stakes = bulleted(tuple(status.sentences()), box.width)
+        stakes = bulleted(status.sentences(), box.width)
         rules, room = bulleted(self._rules, box.width), box.height - len(stakes) - 3
         if len(rules) > room:
             rules[max(0, room - 1) :] = ["  … ? shows the rest."]

@@ -6,8 +6,8 @@ from typing import Final
 
 from solitaire_client.paging import largest_page
 from solitaire_client.screens.desk import FAULTS, Action, Desk, Page
-from solitaire_client.screens.pages.help import RulesPage, bulleted
-from solitaire_client.screens.paint.canvas import Box, Canvas, clip
+from solitaire_client.screens.pages.help import RulesPage
+from solitaire_client.screens.paint.canvas import Box, Canvas, bulleted, clip
 from solitaire_client.screens.parts.dialogs import Ask, Dialog
 from solitaire_client.screens.parts.frame import framed
 from solitaire_client.screens.parts.game_list import BY_FAMILY, GameList

@@ -8,12 +8,12 @@ from solitaire_client.screens.keymap import key_name
 from solitaire_client.screens.mouse import Mouse
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, wrapped
 from solitaire_client.screens.parts.frame import foot, status
-from solitaire_client.screens.room.story import hand_words, legend
 from solitaire_client.screens.start import HostTable
 from solitaire_client.screens.table.bars import SeatTag, felt_of, tug_of_war
 from solitaire_client.screens.table.controls import Controls
 from solitaire_client.screens.table.felt import Felt
 from solitaire_client.screens.table.motion import FRAME
+from solitaire_client.screens.table.prompts import hand_words, legend
 from solitaire_engine.cards import DECK
 from solitaire_engine.errors import IllegalMoveError
 from solitaire_engine.moves import STOCK, Move, parse_move

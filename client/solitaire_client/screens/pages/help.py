@@ -2,51 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Final
 
 from solitaire_client.piles import of_kind, only_target
 from solitaire_client.screens.desk import FAULTS, Action, Desk
 from solitaire_client.screens.keymap import key_name
-from solitaire_client.screens.paint.canvas import Canvas, Span, wrapped
-from solitaire_client.screens.parts.dialogs import Dialog
+from solitaire_client.screens.paint.canvas import Canvas, Span
+from solitaire_client.screens.parts.text_page import WIDTH, TextPage
 from solitaire_client.screens.table.controls import PileKeys
-from solitaire_client.wording import safe, with_terms
+from solitaire_client.wording import with_terms
 from solitaire_engine.play.table import Mode
 from solitaire_engine.rules.description import GameInfo
-
-_WIDTH: Final = 78
-_SCROLLS: Final = {
-    "up": -1,
-    "wheel-up": -1,
-    "pageup": -10,
-    "down": 1,
-    "wheel-down": 1,
-    "pagedown": 10,
-}
-
-
-class TextPage(Dialog):
-    """Sentences, which scroll if they do not fit above the status line."""
-
-    def __init__(self, desk: Desk, title: str, sentences: Sequence[str]) -> None:
-        super().__init__(desk)
-        self.title, self.sentences, self._first = title, sentences, 0
-
-    def key(self, key: str) -> None:
-        if key in _SCROLLS:
-            self._first += _SCROLLS[key]
-        elif not self.act(key):
-            self.close()
-
-    def draw(self, canvas: Canvas) -> None:
-        look, lines = canvas.look, bulleted(tuple(map(safe, self.sentences)), _WIDTH - 6)
-        room = min(len(lines), canvas.height - 8)
-        self._first = max(0, min(self._first, len(lines) - room))
-        box = self.panel(canvas, self.title, room + 2, _WIDTH)
-        for y, line in enumerate(lines[self._first : self._first + room], box.y + 1):
-            canvas.write(box.x, y, line, look.text)
-        if self._first + room < len(lines):
-            canvas.centre(box, box.bottom - 1, Span("▼ Down shows more", look.accent))
 
 
 class RulesPage(TextPage):
@@ -86,7 +51,7 @@ class HelpPage(TextPage):
             super().draw(canvas)
             return
         keys = self._keys()
-        box = self.panel(canvas, "Keys", len(keys) + 2, _WIDTH)
+        box = self.panel(canvas, "Keys", len(keys) + 2, WIDTH)
         for y, (key, does) in enumerate(keys, box.y + 1):
             canvas.spans(box.x, y, [Span(f"{key:>16}  ", look.accent, True), Span(does, look.text)])
 
@@ -147,11 +112,3 @@ class HelpPage(TextPage):
             keys.append((keymap.say, "Say a phrase, or mute"))
         keys.append(("F2", "Hide the game behind something that looks like work"))
         return [*keys, ("Esc", "Menu: give up, settings, leave. Ctrl+C quits at once")]
-
-
-def bulleted(sentences: tuple[str, ...], width: int) -> list[str]:
-    return [
-        ("  " if number else "· ") + line
-        for sentence in sentences
-        for number, line in enumerate(wrapped(sentence, width - 2))
-    ]

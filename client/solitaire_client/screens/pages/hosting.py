@@ -4,12 +4,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Final
 
-from solitaire_client.screens.desk import Action, Desk, Page
+from solitaire_client.screens.desk import Action, Desk
 from solitaire_client.screens.pages.help import RulesPage
-from solitaire_client.screens.paint.canvas import Canvas
-from solitaire_client.screens.parts.frame import framed
+from solitaire_client.screens.parts.form import FormPage
 from solitaire_client.screens.parts.game_list import FOR_MATCHES, ChooseGame
-from solitaire_client.screens.parts.rows import Row, Rows, choice, yes_or_no
+from solitaire_client.screens.parts.rows import Row, choice, yes_or_no
 from solitaire_client.screens.parts.words import game_and_mode, option_rows
 from solitaire_client.screens.start import HostTable
 from solitaire_client.settings import CHOICES
@@ -27,33 +26,6 @@ _SEATS: Final = "One link seats everybody. You can add bots, or start with those
 _TOTALS: Final = (25, 50, 75, 100, 150, 200, 300, 500)
 _SWAP: Final = 2
 """Among the lengths of a series, the one that is a match and its return."""
-
-
-class FormPage(Page):
-    """Rows of choices in a panel, with a few words about the chosen one."""
-
-    title = ""
-    legend: tuple[tuple[str, str], ...] = (("↑↓", "choose"), ("←→", "change"))
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.rows = Rows(self.form)
-
-    def form(self) -> list[Row]:
-        raise NotImplementedError
-
-    def key(self, key: str) -> None:
-        if not self.act(key):
-            self.rows.key(key)
-
-    def draw(self, canvas: Canvas) -> None:
-        felt = framed(canvas, self, self.title, self.legend)
-        box = canvas.panel(felt.middle(68, 19)).inset(0, 1)
-        self.rows.draw(canvas, box._replace(height=box.height - 3))
-        about = self.rows.current.about if self.rows.current else ""
-        canvas.paragraph(
-            box._replace(x=box.x + 1, y=box.bottom - 2, height=3), about, canvas.look.soft
-        )
 
 
 class HostPage(FormPage):

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from solitaire_client import settings
 from solitaire_client.screens.desk import Action
 from solitaire_client.screens.pages.account import AccountPage
-from solitaire_client.screens.pages.hosting import FormPage
 from solitaire_client.screens.paint import cards
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip
 from solitaire_client.screens.parts.dialogs import tell
+from solitaire_client.screens.parts.form import FormPage
 from solitaire_client.screens.parts.rows import Row, choice, yes_or_no
 from solitaire_client.settings import CHOICES, SettingsError
 from solitaire_client.wording import safe

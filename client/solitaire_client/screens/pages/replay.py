@@ -9,12 +9,13 @@ from typing import Final, NamedTuple
 import msgspec
 
 from solitaire_client.piles import count_of, pile_title, takes
+from solitaire_client.result_words import ending_words
 from solitaire_client.screens.desk import Action, Desk, Page
-from solitaire_client.screens.pages.help import TextPage
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span
 from solitaire_client.screens.paint.chart import chart
 from solitaire_client.screens.parts.dialogs import Ask, play_again, tell
 from solitaire_client.screens.parts.frame import foot, status
+from solitaire_client.screens.parts.text_page import TextPage
 from solitaire_client.screens.start import OpenPractice, OpenReview
 from solitaire_client.screens.table.bars import (
     ROOM_FOR_RACERS,
@@ -26,7 +27,7 @@ from solitaire_client.screens.table.bars import (
 )
 from solitaire_client.screens.table.felt import Felt
 from solitaire_client.screens.table.motion import FRAME
-from solitaire_client.wording import clock, ending_words, record_names, safe
+from solitaire_client.wording import clock, record_names, safe
 from solitaire_engine.cards import label
 from solitaire_engine.errors import IllegalMoveError, NotationError, SolitaireError
 from solitaire_engine.moves import DRAW, ROTATE, Move

@@ -22,10 +22,11 @@ from solitaire_client.wording import (
     outcome_words,
     safe,
     share_text,
+    tally_words,
     when_words,
 )
 from solitaire_engine.rules.games import MATCH_GAMES
-from solitaire_protocol.reports import Board, Entry, PastGame, Player, Profile, Score
+from solitaire_protocol.reports import Board, Entry, PastGame, Player, Profile
 
 
 def _replay(desk: Desk, record: str | None) -> None:
@@ -46,10 +47,6 @@ def _find_player(desk: Desk, name: str, then: Callable[[str], object]) -> None:
 
 def _rating(player: Player) -> str:
     return f"{player.rating}{'?' if player.provisional else ' '}"
-
-
-def _score(score: Score) -> str:
-    return f"{score.won} won, {score.lost} lost, {score.drawn} drawn"
 
 
 class LeaderboardPage(BoardPage):
@@ -220,10 +217,10 @@ class ProfilePage(ListingPage):
         )
         lines = [
             f"{safe(player.name)}{' (bot)' * player.bot}: {rated}",
-            f"Matches: {_score(profile.matches)}",
+            f"Matches: {tally_words(profile.matches)}",
         ]
         if profile.against and self.against:
-            lines.append(f"Against {safe(self.against)}: {_score(profile.against)}")
+            lines.append(f"Against {safe(self.against)}: {tally_words(profile.against)}")
         return lines
 
     def actions(self) -> list[Action]:

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from solitaire_client.groups import RESETS, variant_words
 from solitaire_client.screens.desk import Action, Desk
 from solitaire_client.screens.parts.dialogs import confirm, wait_for
 from solitaire_client.screens.parts.listing import ListingPage
 from solitaire_client.screens.parts.rows import Row
-from solitaire_client.wording import clock, game_name
+from solitaire_client.wording import RESETS, clock, game_name, variant_words
 from solitaire_protocol.reports import Statistics, Variant
 
 

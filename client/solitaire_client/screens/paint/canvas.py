@@ -206,3 +206,11 @@ def padded(text: str, width: int) -> str:
 
 def wrapped(text: str, width: int) -> list[str]:
     return [part for line in text.split("\n") for part in textwrap.wrap(line, width) or [""]]
+
+
+def bulleted(sentences: Iterable[str], width: int) -> list[str]:
+    return [
+        ("  " if number else "· ") + line
+        for sentence in sentences
+        for number, line in enumerate(wrapped(sentence, width - 2))
+    ]

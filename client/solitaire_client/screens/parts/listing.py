@@ -42,9 +42,8 @@ class ListingPage(Page):
     def heading(self) -> list[str]:
         return []
 
-    def line(self, *cells: object) -> str:
-        widths = (width for _, width in self.columns)
-        return "  ".join(padded(str(cell), n) for cell, n in zip(cells, widths, strict=True))
+    def line(self, *values: object) -> str:
+        return cells(self.columns, *values)
 
     @property
     def limit(self) -> int:
@@ -127,3 +126,7 @@ class ListingPage(Page):
         else:
             words = self.fault or ("Asking the server…" if self.loading else self.empty)
             canvas.paragraph(room.inset(1, 1), words, look.bad if self.fault else look.soft)
+
+
+def cells(columns: Columns, *values: object) -> str:
+    return "  ".join(padded(str(v), n) for v, (_, n) in zip(values, columns, strict=True))

@@ -10,9 +10,9 @@ from solitaire_client.screens.paint.canvas import Box, Canvas, Span
 from solitaire_client.screens.parts.dialogs import tell, wait_for
 from solitaire_client.screens.parts.frame import foot, status
 from solitaire_client.screens.review.solving import SolverWait
-from solitaire_client.screens.room.story import hand_words
 from solitaire_client.screens.table.bars import felt_of, top_bar
 from solitaire_client.screens.table.felt import Felt
+from solitaire_client.screens.table.prompts import hand_words
 from solitaire_client.wording import safe
 from solitaire_engine.errors import IllegalMoveError
 from solitaire_engine.moves import Move, parse_move

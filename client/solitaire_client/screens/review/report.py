@@ -6,12 +6,12 @@ from functools import partial
 from solitaire_client.reviews import Tell, review_of, winning_record
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import Action, Desk, Page
-from solitaire_client.screens.pages.help import TextPage
 from solitaire_client.screens.pages.replay import ReplayPage, Step
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip, padded, wrapped
 from solitaire_client.screens.paint.chart import chart
 from solitaire_client.screens.parts.frame import framed
 from solitaire_client.screens.parts.rows import Row, Rows
+from solitaire_client.screens.parts.text_page import TextPage
 from solitaire_client.screens.review.solving import SolverWait
 from solitaire_client.screens.table.bars import short_name
 from solitaire_client.wording import record_names, safe

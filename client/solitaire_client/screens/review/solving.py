@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Generic, TypeVar
 
-from solitaire_client.reviews import DEALS, Tell
+from solitaire_client.reviews import GRADE_WORDS, Tell
 from solitaire_client.screens.desk import FAULTS, Action, Desk
 from solitaire_client.screens.paint.canvas import Canvas, Span, clip
 from solitaire_client.screens.parts.dialogs import Choose, Dialog, fail, waiting
@@ -83,7 +83,7 @@ class SolverWait(ProgressDialog, Generic[T]):
 def choose_deal(desk: Desk, start: PlayAlone) -> None:
     rows = [
         Row(words, partial(desk.go, replace(start, winnable=grade)), (grade or "any")[0])
-        for grade, words in DEALS.items()
+        for grade, words in GRADE_WORDS.items()
     ]
     text = "The grade says how the bots fare with it. New deals keep your choice."
     desk.open(Choose(desk, "Which kind of deal?", text, rows))

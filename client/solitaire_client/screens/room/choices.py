@@ -21,7 +21,7 @@ from solitaire_client.screens.review.prospect import QUESTION, ProspectDialog
 from solitaire_client.screens.review.solving import find_deal
 from solitaire_client.screens.room.seating import Seating
 from solitaire_client.screens.room.tournament import tournament_actions
-from solitaire_client.screens.room.waiting import invitation
+from solitaire_client.screens.room.waiting import join_command
 from solitaire_client.undo import redo_all, undo_all
 from solitaire_client.wording import series_goes_on, staying
 from solitaire_engine.rules.judge import rules_for
@@ -64,7 +64,7 @@ class Choices:
             ready = bool(me and me.ready)
             toggle = partial(self._set_ready, not ready)
             actions.append(Action("enter", "not ready" if ready else "ready", toggle))
-            text = partial(invitation, room, desk.visit)
+            text = partial(join_command, room, desk.visit)
             actions.append(Action("c", "copy", lambda: copy(desk, "Invitation", text())))
             actions += invitation_qr(desk, room.code)
         if room.seat == 0 and not desk.visit.reachable:
@@ -145,8 +145,8 @@ class Choices:
             actions.append(
                 Action("p", "practise", partial(desk.go, starts.OpenDaily(daily.game, daily.day)))
             )
-            if page.standing.board:
-                text = page.standing.linked_text
+            if page.figures.board:
+                text = page.figures.linked_text
                 actions.append(Action("c", "copy", partial(copy, desk, "Your result", text)))
         elif state.mode == "solo":
             actions.append(Action("enter", "new deal", partial(desk.go, self._deal(None))))
@@ -186,17 +186,8 @@ class Choices:
     def _say(self) -> None:
         desk, room = self.desk, self.room
         rows = [Row(text, partial(room.say, text), str(n)) for n, text in enumerate(PHRASES, 1)]
-        rows.append(
-            Row(
-                "Unmute"
-                if self.page.muted
-                else "Mute the others"
-                if len(room.state.seats) > 2
-                else "Mute the opponent",
-                self.page.mute,
-                "0",
-            )
-        )
+        whom = "the others" if len(room.state.seats) > 2 else "the opponent"
+        rows.append(Row("Unmute" if self.page.muted else f"Mute {whom}", self.page.mute, "0"))
         desk.open(Choose(desk, "Say", "", rows))
 
     def _menu(self) -> None:

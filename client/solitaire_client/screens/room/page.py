@@ -15,17 +15,18 @@ from solitaire_client.screens.paint.canvas import Canvas
 from solitaire_client.screens.parts.dialogs import Wait, tell
 from solitaire_client.screens.review.prospect import ProspectDialog
 from solitaire_client.screens.room.choices import Choices
+from solitaire_client.screens.room.figures import ResultFigures
 from solitaire_client.screens.room.input import TableInput
 from solitaire_client.screens.room.paused import PausedPage
 from solitaire_client.screens.room.pending import PendingRequests
 from solitaire_client.screens.room.result import SHOWER, has_won
 from solitaire_client.screens.room.scene import draw_room
-from solitaire_client.screens.room.standing import ResultFigures
-from solitaire_client.screens.room.story import Story, hint_words
+from solitaire_client.screens.room.story import Story
 from solitaire_client.screens.room.typist import Typeahead
 from solitaire_client.screens.table.felt import Felt
 from solitaire_client.screens.table.hand import UnseenError
 from solitaire_client.screens.table.motion import FRAME
+from solitaire_client.screens.table.prompts import hint_words
 from solitaire_client.settings import Settings
 from solitaire_client.wording import kept_words, safe, series_goes_on
 from solitaire_engine.errors import IllegalMoveError
@@ -59,7 +60,7 @@ class RoomPage(Page):
         self.room, self.near = room, room.seat or 0
         self.felt: Felt | None = None
         self.story = Story(room, desk.settings.keymap)
-        self.standing = ResultFigures(desk.visit)
+        self.figures = ResultFigures(desk.visit)
         self.lan = list(lan)
         """The addresses at which friends reach this table, if it is open to them."""
         self.muted, self.peeking = desk.settings.mute, False
@@ -92,7 +93,7 @@ class RoomPage(Page):
             self.desk.farewell = kept_words(state, self.desk.visit.resume_command)
         await (room.close() if kept or state.mode == "solo" else room.leave())
         if self.lan:
-            await self.desk.visit.close_lan()
+            await self.desk.visit.close_to_guests()
 
     def hidden(self) -> None:
         if self.room.state.assisted and self.room.seat is not None:
@@ -231,9 +232,9 @@ class RoomPage(Page):
             if self.room.seat is None:
                 pass
             elif daily and daily.ranked:
-                self.later(self.standing.find_row(daily.game, daily.day))
+                self.later(self.figures.find_row(daily.game, daily.day))
             elif state.mode == "solo" and record and counts and not daily:
-                self.later(self.standing.find_statistics(self.room.game.id, record))
+                self.later(self.figures.find_statistics(self.room.game.id, record))
         else:
             self.felt, self.story = None, Story(self.room, self.desk.settings.keymap)
         # A dialog belongs to the phase in which it was opened. A replay must not hide a new match.

@@ -8,11 +8,12 @@ from solitaire_client.library.room import Room
 from solitaire_client.match_words import (
     awaited,
     names_of,
-    next_match,
+    next_match_words,
     own_hindsight,
     own_seat,
     series_result,
 )
+from solitaire_client.result_words import result_words
 from solitaire_client.screens.desk import Action
 from solitaire_client.screens.paint import cards
 from solitaire_client.screens.paint.banner import banner
@@ -20,8 +21,8 @@ from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip, padde
 from solitaire_client.screens.paint.chart import chart
 from solitaire_client.screens.paint.look import SEAT_SIGNS
 from solitaire_client.screens.parts.frame import buttons, buttons_width
+from solitaire_client.screens.room.figures import ResultFigures
 from solitaire_client.screens.room.header import series_words, tags_from
-from solitaire_client.screens.room.standing import ResultFigures
 from solitaire_client.screens.table.bars import SeatTag, note_span, short_name
 from solitaire_client.wording import (
     BOARD_TIME,
@@ -29,7 +30,6 @@ from solitaire_client.wording import (
     counted,
     ordinal,
     rating_words,
-    result_words,
     safe,
     seat_name,
     staying,
@@ -49,7 +49,7 @@ def draw_result(
     felt: Box,
     room: Room,
     near: int,
-    standing: ResultFigures,
+    result_figures: ResultFigures,
     offers: Sequence[Action],
 ) -> None:
     """`offers` are what else could come next. Short of room, the chart goes, then the banner."""
@@ -59,7 +59,9 @@ def draw_result(
     tabled = len(tags) > 2 or bool(result.scores)
     figures = _placings(canvas, room, tags) if tabled else [_key(canvas, room, tags)]
     outcome = wrapped(result_words(state, room.seat), width - 6)
-    lines = [part for line in _lines(room, near, standing) for part in wrapped(line, width - 6)]
+    lines = [
+        part for line in _lines(room, near, result_figures) for part in wrapped(line, width - 6)
+    ]
     below = len(figures) + len(lines) + 2 + bool(offers)
     tall = max(19, felt.height - 12, below + 10 if tabled else 0)
     box = canvas.panel(felt.middle(width, tall))
@@ -175,13 +177,13 @@ def draw_shower(canvas: Canvas, felt: Box, seconds: float) -> None:
                 cards.face(canvas, Box(x, y, width, height), card)
 
 
-def _lines(room: Room, near: int, standing: ResultFigures) -> list[str]:
+def _lines(room: Room, near: int, result_figures: ResultFigures) -> list[str]:
     state, result, seat = room.state, room.state.result, room.seat
     assert result
     lines = []
-    if standing.board:
-        lines += standing.share_text.splitlines()
-        entry = standing.board.player and standing.board.player.entry
+    if result_figures.board:
+        lines += result_figures.share_text.splitlines()
+        entry = result_figures.board.player and result_figures.board.player.entry
         if entry and (clock(entry.ms), entry.moves) != (clock(result.ms), result.moves[near]):
             lines.append(BOARD_TIME)
     elif state.daily:
@@ -190,7 +192,7 @@ def _lines(room: Room, near: int, standing: ResultFigures) -> list[str]:
         scored = room.view and room.game.scoring != "none"
         score = f" · score {room.view.layouts[0].score}" if room.view and scored else ""
         lines.append(f"Deal {state.deal_code} · {clock(result.ms)}{score}")
-    if past := standing.statistics:
+    if past := result_figures.statistics:
         best = "" if past.best_ms is None else f" · best time {clock(past.best_ms)}"
         streak = f" · {past.streak} in a row" * (past.streak > 1)
         lines.append(f"{room.game.name}: won {past.won} of {past.played}{best}{streak}")
@@ -238,5 +240,5 @@ def _what_next(room: Room) -> str:
         what = "swapping decks" if state.next_deal == "swap" else "the same deal"
         return f"{who} propose{'s' * (len(ready) == 1)} {what}. Press Enter to accept."
     asked = f"{who} is ready. " if ready and len(others) == 1 else ""
-    what = "the return match" if state.next_deal == "swap" else next_match(state)
+    what = "the return match" if state.next_deal == "swap" else next_match_words(state)
     return f"{asked}Press Enter for {what}."

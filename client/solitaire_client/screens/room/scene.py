@@ -9,7 +9,6 @@ from solitaire_client.screens.paint.canvas import Box, Canvas, Span
 from solitaire_client.screens.parts.frame import foot, framed, status
 from solitaire_client.screens.room.header import draw_header, felt_in, tags_from
 from solitaire_client.screens.room.result import CHEER, draw_cheer, draw_result, draw_shower
-from solitaire_client.screens.room.story import legend
 from solitaire_client.screens.room.tournament import draw_called
 from solitaire_client.screens.room.waiting import (
     draw_challenge,
@@ -17,6 +16,7 @@ from solitaire_client.screens.room.waiting import (
     draw_race,
     draw_waiting,
 )
+from solitaire_client.screens.table.prompts import legend
 from solitaire_engine.cards import label
 from solitaire_protocol.room import RoomState
 
@@ -67,7 +67,7 @@ def _draw_ending(canvas: Canvas, box: Box, page: RoomPage) -> None:
     if age is not None and age < CHEER:
         draw_cheer(canvas, box)
     else:
-        draw_result(canvas, box, page.room, page.near, page.standing, page.choices.offers())
+        draw_result(canvas, box, page.room, page.near, page.figures, page.choices.offers())
 
 
 def _deal(state: RoomState) -> str:

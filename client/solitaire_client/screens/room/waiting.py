@@ -19,7 +19,7 @@ from solitaire_client.wording import option_words, rating_words, safe
 from solitaire_protocol.notices import Invitation
 
 
-def invitation(room: Room, visit: Visit) -> str:
+def join_command(room: Room, visit: Visit) -> str:
     """The command that a friend types."""
     return _command("join", room.code or "", visit)
 
@@ -45,7 +45,7 @@ def draw_waiting(
         _code(canvas, box, y, room.code)
         y += 4
         here = not visit.reachable
-        lines = [("Second window" if here else "In a terminal", invitation(room, visit))]
+        lines = [("Second window" if here else "In a terminal", join_command(room, visit))]
         lines.append(("In a browser", visit.link("join", room.code)))
         if room.watch_code:
             lines.append(("To watch", _command("watch", room.watch_code, visit)))

@@ -62,7 +62,7 @@ class Felt:
             self.motion.see(self.piles, now, fly=fly)
 
     def plan(self, room: Box) -> Plan:
-        if self.game.open or (self.reveal and not self.view.shared):
+        if self._shows_stock:
             room = room._replace(height=room.height - 1)
         if not self._planned or self._planned[0] != room:
             if not self.view.shared:
