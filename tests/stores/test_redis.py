@@ -184,3 +184,47 @@ async def test_a_redis_that_can_lose_games_is_warned_of(tmp_path, connect, optio
         warnings = await (await connect(redis.url)).backend.warnings()
     for phrase, warning in zip(expected, warnings, strict=True):
         assert phrase in warning
+
+
+async def test_a_unix_socket_and_a_client_name_work(tmp_path_factory, connect):
+    folder = tmp_path_factory.mktemp("unix")
+    with RedisServer(folder, "--unixsocket", str(folder / "s")) as redis:
+        store = await connect(f"unix://{folder / 's'}?db=2&client_name=tables")
+        await store.write(op.Put("m", "a", b"1"))
+        clients = {(each["name"], each["db"]) for each in redis.client().client_list()}
+        assert ("tables", "2") in clients
+
+
+async def test_a_call_that_is_given_up_leaves_its_reply_to_nobody(tmp_path, connect):
+    with RedisServer(tmp_path) as redis:
+        store = await connect(redis.url)
+        await store.write(op.Put("m", "a", b"1"), op.Put("m", "b", b"2"))
+
+        def read(name):
+            return asyncio.create_task(store.backend.execute(Priority.BULK, [[op.Get("m", name)]]))
+
+        first, second = read("a"), read("b")
+        await asyncio.sleep(0)
+        first.cancel()
+        assert await second == [[b"2"]]
+
+
+async def test_a_redis_with_no_room_for_a_client_says_so(tmp_path, connect):
+    with RedisServer(tmp_path) as redis:
+        admin = redis.client()
+        admin.config_set("maxclients", 1)
+        with pytest.raises(StoreError, match=r"max number of clients|reset"):
+            await connect(redis.url)
+        admin.config_set("maxclients", 100)
+
+
+async def test_a_port_that_is_not_redis_is_named(connect):
+    def answer(_, writer):
+        writer.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+        writers.append(writer)
+
+    writers = []
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as web:
+        with pytest.raises(StoreError, match="not Redis"):
+            await connect(f"redis://127.0.0.1:{web.sockets[0].getsockname()[1]}")
+        writers[0].close()

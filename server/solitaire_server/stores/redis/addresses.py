@@ -1,14 +1,17 @@
 """Where Redis is: at the address in a URL, or wherever its Sentinels say."""
 
-from typing import Any, Final
+import asyncio
+import socket
+from typing import Any, Final, cast
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from redis import exceptions
-from redis.asyncio import ConnectionPool
-from redis.asyncio.connection import AbstractConnection, parse_url
+from redis.asyncio import Connection, ConnectionPool, SSLConnection, UnixDomainSocketConnection
+from redis.asyncio.connection import parse_url
 from redis.asyncio.sentinel import Sentinel
 
 from solitaire_server.errors import StoreError
+from solitaire_server.stores.redis.connection import RedisConnection
 
 SENTINEL_PORT: Final = 26379
 SENTINEL_TIMEOUT_S: Final = 0.5
@@ -32,16 +35,30 @@ class Address:
                 raise ValueError
             self.name = f"Redis at {parts.netloc.rpartition('@')[2] or parts.path}"
             if parts.scheme.endswith("+sentinel"):
-                self._pool = self._behind_sentinels(parts)
+                pool = self._behind_sentinels(parts)
             else:
-                self._pool = ConnectionPool.from_url(url)
-            self._pool.connection_kwargs.update(_OURS, socket_timeout=None)
-            self.connection()
+                pool = ConnectionPool.from_url(url)
+            self._options = pool.connection_class(**pool.connection_kwargs)
+            """What redis-py makes of the URL. This one never connects."""
         except (ValueError, TypeError, exceptions.RedisError):
             raise StoreError(_BAD_URL) from None
+        self.password = self._options.password
 
-    def connection(self) -> AbstractConnection:
-        return self._pool.connection_class(**self._pool.connection_kwargs)
+    async def connect(self, primary: tuple[str, int] | None) -> RedisConnection:
+        options, connection = self._options, await self._reach(primary)
+        try:
+            if options.username:
+                await connection.call(("AUTH", options.username, options.password or ""))
+            elif options.password:
+                await connection.call(("AUTH", options.password))
+            if options.client_name:
+                await connection.call(("CLIENT", "SETNAME", options.client_name))
+            if options.db:
+                await connection.call(("SELECT", options.db))
+        except BaseException:
+            connection.close()
+            raise
+        return connection
 
     async def primary(self) -> tuple[str, int] | None:
         """Where the Sentinels say that it is now, if there are any."""
@@ -50,6 +67,22 @@ class Address:
     async def close(self) -> None:
         if self.sentinel:
             await self.sentinel.aclose()
+
+    async def _reach(self, primary: tuple[str, int] | None) -> RedisConnection:
+        options, loop = self._options, asyncio.get_running_loop()
+        if isinstance(options, UnixDomainSocketConnection):
+            return (await loop.create_unix_connection(RedisConnection, options.path))[1]
+        assert isinstance(options, Connection)
+        host, port = primary or (options.host, options.port)
+        tls = options.ssl_context.get() if isinstance(options, SSLConnection) else None
+        transport, connection = await loop.create_connection(RedisConnection, host, port, ssl=tls)
+        # Some of the connections are idle for hours, and a firewall would forget them.
+        if options.socket_keepalive and not transport.is_closing():
+            tcp = transport.get_extra_info("socket")
+            tcp.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            for option, value in cast(dict[int, int], options.socket_keepalive_options).items():
+                tcp.setsockopt(socket.IPPROTO_TCP, option, value)
+        return connection
 
     def _behind_sentinels(self, parts: SplitResult) -> ConnectionPool:
         user, at, hosts = parts.netloc.rpartition("@")

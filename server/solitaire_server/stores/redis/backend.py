@@ -10,7 +10,8 @@ from typing import Any, Final
 from solitaire_server.errors import DataError, StoreError
 from solitaire_server.stores.operations import FORMAT, IN_A_SNAPSHOT, Append, Batch
 from solitaire_server.stores.redis import commands
-from solitaire_server.stores.redis.connections import Argument, Connections, Script
+from solitaire_server.stores.redis.connection import Argument
+from solitaire_server.stores.redis.connections import Connections, Script
 from solitaire_server.stores.store import IN_USE_BY_FORMAT_1, Answers, Priority, Store, check_format
 
 _STORE: Final = Script("store.lua")
