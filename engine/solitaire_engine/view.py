@@ -107,15 +107,22 @@ def take_steps(piles: Piles, steps: Iterable[Step]) -> Piles:
 
 def advance(view: View, event: Played) -> View:
     """The view after an event that is known to fit it."""
-    seat, layouts = event.seat, view.layouts
+    seat, layouts = event.seat, [*view.layouts]
     before = layouts[seat]
-    if event.home == before.home or not view.shared:
-        piles, shared = take_steps(before.piles.copy(), event.steps), view.shared
+    piles, shared = before.piles.copy(), view.shared
+    if event.home == before.home or (target := _shared_target(view, event)) is None:
+        take_steps(piles, event.steps)
     else:
-        piles = take_steps(before.piles | view.shared, event.steps)
-        shared = dict(zip(view.shared, map(piles.pop, view.shared), strict=True))
-    after = Layout(piles, event.home, before.moves + 1, event.redeals, event.score)
-    return View((*layouts[:seat], after, *layouts[seat + 1 :]), shared)
+        piles[target] = shared[target]
+        shared = shared | {target: take_steps(piles, event.steps).pop(target)}
+    layouts[seat] = Layout(piles, event.home, before.moves + 1, event.redeals, event.score)
+    return View(tuple(layouts), shared)
+
+
+def _shared_target(view: View, event: Played) -> PileName | None:
+    """Only a move's first step can reach a shared foundation, and no card leaves one."""
+    first = event.steps[0] if event.steps else None
+    return first.target if isinstance(first, Carry) and first.target in view.shared else None
 
 
 def apply(view: View, event: Played) -> View:
@@ -128,7 +135,7 @@ def apply(view: View, event: Played) -> View:
 def _misfit(view: View, event: Played) -> str | None:
     if not 0 <= event.seat < len(view.layouts):
         return f"there is no seat {event.seat}"
-    layout = view.layout(event.seat)
+    layout = view.layouts[event.seat]
     # Only a shift of piles that each hold one card, or a rotation of no cards, has no steps.
     idle = event.redeals > layout.redeals or event.move == str(ROTATE)
     if event.move and not event.steps and not idle:
@@ -138,6 +145,8 @@ def _misfit(view: View, event: Played) -> str | None:
         if not (isinstance(first, Carry) and [*first.cards[:1], first.source] == words[:2]):
             return "its steps are those of another move"
     piles = layout.piles.copy()
+    if event.home != layout.home and (target := _shared_target(view, event)):
+        piles[target] = view.shared[target]
     for step in event.steps:
         names = (step.source, step.target) if isinstance(step, Carry) else (step.pile,)
         if strays := [name for name in names if name not in piles]:

@@ -10,6 +10,8 @@ log = logging.getLogger(__name__)
 
 TOLERANCE: Final = 1000
 """Milliseconds by which two clocks may differ and still count as agreeing."""
+FAR_OFF: Final = 500
+GRAIN: Final = 20
 
 
 class Timer(Protocol):
@@ -28,7 +30,11 @@ class Clock:
         return (time.monotonic_ns() + self._offset) // 1_000_000
 
     def call_at(self, when: int, callback: Callable[[], None]) -> Timer:
-        return asyncio.get_running_loop().call_later(max(when - self.now(), 0) / 1000, callback)
+        """A call that is far off may come up to `GRAIN` late, so that many share one waking."""
+        wait = when - self.now()
+        if wait > FAR_OFF:
+            wait += -when % GRAIN
+        return asyncio.get_running_loop().call_later(wait / 1000, callback)
 
     def behind(self, store_time: int, asked_at: int) -> int:
         """How far it is behind the store, or 0 if they agree."""

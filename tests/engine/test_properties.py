@@ -127,18 +127,18 @@ def test_a_view_rebuilt_from_encoded_events_is_the_tables(rules, mode, codec):
 @every_setup
 def test_undo_restores_each_position_and_redo_replays_it(rules, mode):
     match = Match(rules, mode, dealt(rules, mode, 5).deals, Terms(assisted=True), 0)
-    history = [(match.table.view, match.table.points.copy())]
+    history = [(match.table.view, match.table.points)]
     for seat, move in wander(match.table, 5, 50):
         match.play(seat, move, 0)
-        history.append((match.table.view, match.table.points.copy()))
-    made = match.made.copy()
+        history.append((match.table.view, match.table.points))
+    made = list(match.made)
     for earlier in history[-2::-1]:
         match.undo(0)
         assert (match.table.view, match.table.points) == earlier
     for later in history[1:]:
         match.redo(0)
         assert (match.table.view, match.table.points) == later
-    assert match.made == made
+    assert list(match.made) == made
 
 
 def with_unseen_swapped(table, chance):

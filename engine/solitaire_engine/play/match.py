@@ -14,13 +14,14 @@ from solitaire_engine.cards import RANK, UNSEEN
 from solitaire_engine.errors import IllegalMoveError, OutOfTurnError
 from solitaire_engine.moves import DRAW, ROTATE, STOCK, WASTE, Move, parse_move
 from solitaire_engine.play.dead import look_for_dead
+from solitaire_engine.play.history import History, TimedMove
 from solitaire_engine.play.lookahead import is_modelled
 from solitaire_engine.play.progress import cards_in_order, frees_a_card
 from solitaire_engine.play.table import Mode, Table
 from solitaire_engine.rules.dealing import Deal
 from solitaire_engine.rules.judge import Rules
 from solitaire_engine.rules.parts import ToWaste
-from solitaire_engine.view import EMPTY, Layout, Played, View
+from solitaire_engine.view import Layout, Played, View
 
 SECOND: Final = 1000
 MINUTE: Final = 60 * SECOND
@@ -34,7 +35,7 @@ MOST_ROTATIONS: Final = 3
 """Turning by threes, this many in a row bring every card of the stock to the top."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Terms:
     """The clocks of a match. None is no limit."""
 
@@ -68,22 +69,9 @@ class Ending(Struct, frozen=True):
     placings: tuple[int, ...] = ()
 
 
-class TimedMove(Struct, frozen=True, gc=False):
-    """A move as it was made, `ms` into the match, leaving its seat with `home` cards home.
-
-    An `auto` one is undone with the one before.
-    """
-
-    seat: int
-    move: Move
-    ms: int
-    home: int
-    auto: bool = False
-
-
 class _Earlier(NamedTuple):
     view: View
-    points: list[int]
+    points: tuple[int, ...]
 
 
 class Match:
@@ -97,7 +85,7 @@ class Match:
         """The seats that have not resigned or forfeited while others play on."""
         self._retired: list[int] = []
         self.started = now
-        self.made: list[TimedMove] = []
+        self.made = History()
         self.undone: list[list[TimedMove]] = []
         self.done = [False for _ in self.seats]
         self.standing: set[int] = set()
@@ -128,21 +116,20 @@ class Match:
 
     # What the players do
 
-    def play(self, seat: int, move: Move, now: int, *, auto: bool = False) -> Played:
+    def play(self, seat: int, move: Move, now: int, auto: bool = False) -> Played:
         if self.turn is not None or self._retired:
             self._check_turn(seat)
         table = self.table
-        before = table.view
-        earlier = _Earlier(before, table.points.copy()) if self.terms.assisted else None
+        before, points = table.view, table.points
         move, event = table.play(seat, move)
-        if earlier:
-            self._earlier.append(earlier)
+        if self.terms.assisted:
+            self._earlier.append(_Earlier(before, points))
             self.undone.clear()
-        self.made.append(TimedMove(seat, move, now - self.started, event.home, auto))
-        sorted_more = self._best_order and self._sorted_more(seat)
-        if sorted_more or event.home > self._best[seat] or frees_a_card(self.rules, move, event):
-            self._best[seat] = max(self._best[seat], event.home)
-            self._last_to_gain = seat
+        self.made.add(move, seat, now - self.started, event.home, auto)
+        gained = self._best_order and self._sorted_more(seat)
+        if event.home > self._best[seat]:
+            self._best[seat], gained = event.home, True
+        if gained or frees_a_card(self.rules, move, event):
             self._progressed(seat, move, now)
         elif self._looking or (
             # Drawing changes nothing once the whole stock is seen, if it all stays in reach.
@@ -269,7 +256,7 @@ class Match:
         """The ending that the players' own moves have brought about."""
         if self.table.winner is not None:
             return self.placed("out", self.table.winner)
-        if all(self.done) and not self._may_rotate():
+        if False not in self.done and not self._may_rotate():
             return self.on_count("done")
         if self.turn is not None and all(map(self._has_had_a_pass, self.active)):
             return self.on_count("stalled")
@@ -368,20 +355,23 @@ class Match:
 
     def _progressed(self, mover: int, move: Move, now: int) -> None:
         self.progress += 1
-        if move == ROTATE:
+        self._last_to_gain = mover
+        if move is ROTATE:
             self._rotations[mover] += 1
         elif self.rules.rotates:
-            self._rotations = [0 for _ in self.seats]
+            self._rotations = [0] * len(self.seats)
         if True in self.done:
             self.standing.discard(mover)
-            self.done = [seat in self._retired or seat in self.standing for seat in self.seats]
+            for seat in self.active:
+                self.done[seat] = seat in self.standing
         self._dead = False
         self._look_soon(now)
         if self.turn is None:
             self._waiting_since = now
         else:
             # The turn in which the progress came does not count as an idle one.
-            self._idle_turns = [-(seat == self.turn) for seat in self.seats]
+            self._idle_turns = [0] * len(self.seats)
+            self._idle_turns[self.turn] = -1
 
     def _may_rotate(self) -> bool:
         return self.rules.rotates and max(self._rotations) < MOST_ROTATIONS
@@ -400,10 +390,10 @@ class Match:
     def _look_soon(self, now: int) -> None:
         self._looking = None
         # Drawing always reaches the stock's last card. While that is unseen, there is a way on.
-        for seat in self.active:
-            layout = self.table.view.layouts[seat]
-            unseen = layout.piles.get(STOCK, EMPTY).cards[:1] == (UNSEEN,)
-            if unseen and not self.rules.check_draw(layout):
+        rules, layouts = self.rules, self.table.view.layouts
+        for seat in self.active if rules.has_stock else ():
+            cards = layouts[seat].piles[STOCK].cards
+            if cards and cards[0] == UNSEEN and not rules.check_draw(layouts[seat]):
                 self.look_at = None
                 return
         self.look_at = now + LOOK_AFTER

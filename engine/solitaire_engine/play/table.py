@@ -1,7 +1,7 @@
 """The table as the dealer knows it: the view, and the deal that lies under its unseen cards."""
 
 from collections.abc import Sequence
-from functools import partial
+from types import MethodType
 from typing import Final, get_args
 
 from msgspec.structs import replace
@@ -50,7 +50,8 @@ class Table:
         """With `reveal`, the view shows every card: that is for replays and the solver."""
         self.rules = rules
         self.deals = deals
-        self.points = [0] * len(deals)
+        self._peeks = [MethodType(_peek, cards) for cards in deals]
+        self.points = (0,) * len(deals)
         layouts = (lay_out(rules, cards, reveal=reveal) for cards in deals)
         self.view = View(
             tuple(replace(each, score=score_shown(rules.game, 0, each.home)) for each in layouts),
@@ -67,10 +68,11 @@ class Table:
         own = move.target in rules.tableau and move.source in rules.sources and not rules.has_base
         layout = view.layouts[seat] if own or move is DRAW else view.layout(seat)
         move = rules.judge(layout, move)
-        event = rules.play(layout, move, seat, partial(_peek, self.deals[seat]))
+        event = rules.play(layout, move, seat, self._peeks[seat])
         if rules.game.scoring != "none":
-            self.points[seat] = points_after(rules, self.points[seat], move, event)
-            event = replace(event, score=score_shown(rules.game, self.points[seat], event.home))
+            points = points_after(rules, self.points[seat], move, event)
+            self.points = (*self.points[:seat], points, *self.points[seat + 1 :])
+            event = replace(event, score=score_shown(rules.game, points, event.home))
             if rules.game.goal is Goal.EMPTY_RESERVE and move.source in rules.reserves:
                 self.winner = seat if len(layout.piles[move.source].cards) == 1 else None
         self.view = advance(view, event)

@@ -53,7 +53,10 @@ def rotated(piles: Piles, peek: Peek) -> tuple[Step, ...]:
 
 
 def _off_the_stock(piles: Piles, count: int, peek: Peek) -> tuple[Card, ...]:
-    cards, turned = piles[STOCK].cards, []
-    for height in range(len(cards) - 1, -1, -1)[:count]:
-        turned.append(peek(STOCK, height) if cards[height] == UNSEEN else cards[height])
-    return tuple(turned)
+    cards = piles[STOCK].cards
+    height = len(cards)
+    turned: tuple[Card, ...] = ()
+    for card in cards[: -count - 1 : -1]:
+        height -= 1
+        turned += (peek(STOCK, height) if card == UNSEEN else card,)
+    return turned

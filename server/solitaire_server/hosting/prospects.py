@@ -31,7 +31,7 @@ async def _prospect(registry: Registry, hosted: HostedRoom, socket: Socket) -> w
         raise RefusedError(Code.NOT_ALLOWED, "There is no help in this game.")
     if now < room.header.closes:
         raise off_limits.daily_refusal()
-    made = [each.move for each in match.made]
+    made = match.made.moves.copy()
     record = replace(
         record_of_deal(match.rules, *match.table.deals),
         moves=list(map(str, made)),
@@ -47,7 +47,7 @@ async def _prospect(registry: Registry, hosted: HostedRoom, socket: Socket) -> w
     )
     await check(registry.clock.now())  # A match may have begun meanwhile.
     gone = hosted.gone or registry.stopping or hosted.seat_of(socket) is None
-    if gone or room.playing is not match or made != [each.move for each in match.made]:
+    if gone or room.playing is not match or made != match.made.moves:
         raise RefusedError(Code.STALE, "The cards have moved since you asked. Ask again.")
     if found.winnable is not None:
         hosted.run(hosted.referee.note_help)

@@ -1,7 +1,6 @@
 """Nothing is shown before it is stored: all rooms' entries go in one write, and then out."""
 
 import asyncio
-import math
 from collections.abc import Iterable
 from itertools import islice
 from time import perf_counter
@@ -55,9 +54,9 @@ class Writer:
         while True:
             await self._work.wait()
             while self._waiting:
-                began, since, group = perf_counter(), math.inf, {}
+                began, since, group = perf_counter(), next(iter(self._waiting.values())), {}
                 for room in list(islice(self._waiting, LARGEST_GROUP)):
-                    since = min(since, self._waiting.pop(room))
+                    del self._waiting[room]
                     if append := room.take():
                         group[room] = append
                 if group:

@@ -29,10 +29,13 @@ CROWDED_COST: Final = 10
 
 # A frame's first byte is its opcode, with the top bit set if it ends a message.
 _CONTINUATION, _TEXT, _BINARY, _FINAL = 0x00, 0x01, 0x02, 0x80
-_CLOSE, _PING, _PONG = 0x88, 0x89, 0x8A
+_LAST_FRAGMENT, _CLOSE, _PING, _PONG = 0x80, 0x88, 0x89, 0x8A
 _CONTROL: Final = frozenset({_CLOSE, _PING, _PONG})
 _BETWEEN_MESSAGES: Final = _CONTROL | {_TEXT, _BINARY, _FINAL | _TEXT, _FINAL | _BINARY}
-_WITHIN_A_MESSAGE: Final = _CONTROL | {_CONTINUATION, _FINAL | _CONTINUATION}
+_WITHIN_A_MESSAGE: Final = _CONTROL | {_CONTINUATION, _LAST_FRAGMENT}
+
+_SHORT, _MEDIUM, _LONG = (struct.Struct(header).pack for header in ("!BB", "!BBH", "!BBQ"))
+_NUMBER: Final = int.from_bytes
 
 _TOO_FAST: Final = Closed(Code.TOO_FAST, "Too many messages in a second.")
 _TOO_FAST_TOGETHER: Final = Closed(Code.TOO_FAST, "Too many messages from your address.", True)
@@ -56,11 +59,10 @@ class Session(Protocol):
 def frame(encoding: Encoding, message: Message) -> bytes:
     """A whole WebSocket frame. A server's are not masked, so one serves every recipient."""
     data, first = encoding.encode(message), 0x81 if encoding.text else 0x82
-    if len(data) < 126:
-        return bytes((first, len(data))) + data
-    if len(data) < 65536:
-        return struct.pack("!BBH", first, 126, len(data)) + data
-    return struct.pack("!BBQ", first, 127, len(data)) + data
+    size = len(data)
+    if size < 126:
+        return _SHORT(first, size) + data
+    return (_MEDIUM(first, 126, size) if size < 65536 else _LONG(first, 127, size)) + data
 
 
 class Socket(Connection):
@@ -140,7 +142,8 @@ class Socket(Connection):
         if (overflow.serving or now > overflow.full_at) and not waited:
             return self._read_later(data, overflow)
         self._heard_at = now
-        data, self._unread = self._unread + data, b""
+        if self._unread:
+            data, self._unread = self._unread + data, b""
         start, have, frames = 0, len(data), 0
         while start + 2 <= have and self.open:
             if frames == FRAMES_AT_A_TIME:
@@ -149,14 +152,14 @@ class Socket(Connection):
 
             # The second byte is the size, with the top bit set for a mask, which a client must use.
             first, size, body = data[start], data[start + 1] - 0x80, start + 6
-            control = first in _CONTROL
+            control = first >= _CLOSE
             if size < 0 or first not in self._expected or (control and size > 125):
                 return self._send_close(CloseCode.PROTOCOL_ERROR.to_bytes(2))
             if size > 125:
                 body += 2 if size == 126 else 8
                 if body > have:
                     break
-                size = int.from_bytes(data[start + 2 : body - 4])
+                size = _NUMBER(data[start + 2 : body - 4])
             if size + len(self._fragments) > self._limits.frame_bytes and not control:
                 most = self._limits.frame_bytes
                 return self.close(
@@ -167,7 +170,7 @@ class Socket(Connection):
 
             start = body + size
             mask = (data[body - 4 : body] * (size // 4 + 1))[:size]
-            payload = (int.from_bytes(data[body:start]) ^ int.from_bytes(mask)).to_bytes(size)
+            payload = (_NUMBER(data[body:start]) ^ _NUMBER(mask)).to_bytes(size)
             crowded = not self._address_rate.take(now)
             if not self._rate.take(now, CROWDED_COST if crowded else 1):
                 return self.close(_TOO_FAST_TOGETHER if crowded else _TOO_FAST)
@@ -176,10 +179,12 @@ class Socket(Connection):
             elif first < _FINAL:
                 self._fragments, self._expected = self._fragments + payload, _WITHIN_A_MESSAGE
             elif self.session:
-                message = self._fragments + payload
-                self._fragments, self._expected = b"", _BETWEEN_MESSAGES
-                self.session.receive(message)
-        self._unread = data[start:]
+                if first == _LAST_FRAGMENT:
+                    payload = self._fragments + payload
+                    self._fragments, self._expected = b"", _BETWEEN_MESSAGES
+                self.session.receive(payload)
+        if start < have:
+            self._unread = data[start:]
         return None
 
     def check_timeouts(self, now: float) -> None:
@@ -227,7 +232,7 @@ class Socket(Connection):
         self._send_control(_PING, self._heartbeat.ping(perf_counter()))
 
     def _send_control(self, first: int, payload: bytes) -> None:
-        self.write(bytes((first, len(payload))) + payload)
+        self.write(_SHORT(first, len(payload)) + payload)
 
     def _send_close(self, payload: bytes) -> None:
         self._send_control(_CLOSE, payload)

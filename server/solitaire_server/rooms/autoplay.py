@@ -123,8 +123,7 @@ class AutoPlayer:
 
     def _automatic(self, match: Match) -> list[Move]:
         layout = match.table.view.layout(self.seat)
-        own = (made.move for made in match.made if made.seat == self.seat)
-        kept_back = taken_back(own) if match.rules.game.back else set()
+        kept_back = taken_back(match.made.moves_of(self.seat)) if match.rules.game.back else set()
         wanted = self._finishing or (self.auto_play and not kept_back)
         if wanted and (moves := finish(match.rules, layout)):
             return moves
@@ -136,4 +135,4 @@ class AutoPlayer:
         return [move] if move else []
 
     def _make(self, move: Move, now: int) -> None:
-        self._journal.write(log.Moved(now, self.seat, 0, str(move)))
+        self._journal.play(log.Moved(now, self.seat, 0, str(move)), move)

@@ -28,14 +28,14 @@ def hold(
 
 def may_be_contested(match: Match, seat: int, move: Move) -> bool:
     """A cheap test that most cards sent home fail, so that they skip the rest."""
-    layouts, top, rules = match.table.view.layouts, (move.card,), match.rules
+    layouts, card, rules = match.table.view.layouts, move.card, match.rules
     if layouts[seat].home == rules.cards - 1:
         return True
     for other in match.active:
         if other != seat:
             piles = layouts[other].piles
             for name in rules.sources:
-                if piles[name].cards[-1:] == top:
+                if (cards := piles[name].cards) and cards[-1] == card:
                     return True
     return False
 

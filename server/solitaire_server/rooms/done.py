@@ -3,7 +3,8 @@
 from typing import Final
 
 from solitaire_engine.moves import ROTATE
-from solitaire_engine.play.match import Match, TimedMove
+from solitaire_engine.play.history import TimedMove
+from solitaire_engine.play.match import Match
 from solitaire_engine.play.progress import opens_a_way
 from solitaire_protocol.common import Code, RefusedError
 from solitaire_protocol.room import Done

@@ -4,6 +4,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct, field
 
+from solitaire_engine.moves import Move, is_foundation
 from solitaire_protocol.common import Closed, Message
 from solitaire_protocol.room import Delta
 from solitaire_server.rooms import done, log, messages
@@ -13,13 +14,14 @@ from solitaire_server.rooms.room import Room
 
 Listener: TypeAlias = Any
 """Whatever the room's host sends messages to. Here it is only an address."""
+Addressed: TypeAlias = tuple[Message, tuple[Listener, ...]]
 
 
 class Outbox(Struct):
     """Entries to store, and messages to send once they are, in order."""
 
     entries: list[bytes] = field(default_factory=list)
-    messages: list[tuple[Message, tuple[Listener, ...]]] = field(default_factory=list)
+    messages: list[Addressed] = field(default_factory=list)
     results: tuple[Result, ...] = ()
     moves: int = 0
     relist: bool = False
@@ -45,48 +47,52 @@ class Journal:
         self.wants_legal = tuple(n for n in self.wants_legal if n != place) + (place,) * legal
 
     def write(self, entry: log.Entry) -> None:
-        """Applies the entry, and the ending that it brings about. Raises if it is not allowed."""
-        room, match = self.room, self.room.playing
-        if match and type(entry) is log.Moved:
-            # The common case, so the room's state goes along only if the move changed it.
-            turn, stuck, said_done = match.turn, room.stuck, True in match.done
-            undo_changes = match.terms.assisted and bool(match.undone or not match.made)
-            played = room.apply(entry)
-            progress = room.progress_seq == room.seq
-            changed = undo_changes or turn != match.turn or (progress and (stuck or said_done))
-            delta = Delta(
-                room.seq,
-                entry.at,
-                entry.seat,
-                entry.id or None,
-                played,
-                None,
-                messages.state(room) if changed else None,
-                match.stall_at if progress else None,
-                entry.by_ms,
-            )
-            outbox = self.outbox = self.outbox or Outbox()
-            outbox.moves += 1
-            # The lobby shows a public table's score.
-            if progress and room.header.public and " f" in entry.move.lower():
-                outbox.relist = True
-        else:
-            staying, delta = room.staying, self._apply(entry)
-            outbox = self.outbox = self.outbox or Outbox()
-            outbox.relist = True
+        """Applies an entry that is no move, and the ending that it brings about. Raises if it is
+        not allowed."""
+        room, match, staying = self.room, self.room.playing, self.room.staying
+        delta = self._apply(entry)
+        outbox = self.outbox = self.outbox or Outbox()
         outbox.entries.append(log.pack(entry))
+        outbox.relist = True
         if len(self.listeners) > len(room.seats) + 1:
             self._close_up(staying, entry.at)
-        elif room.header.mode == "race":
-            for seat, listener in zip((*range(len(room.seats)), None), self.listeners, strict=True):
-                outbox.messages.append((messages.race_delta(room, delta, seat), (listener,)))
         else:
-            outbox.messages.append((delta, self.listeners))
+            outbox.messages += self._addressed(delta)
         if match and not room.playing:
             outbox.results += (result_of(room),)
         elif match and (ending := match.decided()):
             self.write(log.Ended(entry.at, ending.cause, ending.winner))
-        elif match and match.standing and type(entry) is log.Moved:
+
+    def play(self, entry: log.Moved, move: Move) -> None:
+        """The same for a move. The room's state goes along only if the move changed it."""
+        room, match = self.room, self.room.playing
+        assert match
+        turn, stuck = match.turn, room.stuck or True in match.done
+        undo_changes = match.terms.assisted and bool(match.undone or not match.made)
+        played = room.play(entry, move)
+        progress = room.progress_seq == room.seq
+        changed = undo_changes or turn != match.turn or (progress and stuck)
+        delta = Delta(
+            room.seq,
+            entry.at,
+            entry.seat,
+            entry.id or None,
+            played,
+            None,
+            messages.state(room) if changed else None,
+            match.stall_at if progress else None,
+            entry.by_ms,
+        )
+        outbox = self.outbox = self.outbox or Outbox()
+        outbox.entries.append(log.pack(entry))
+        outbox.messages += self._addressed(delta)
+        outbox.moves += 1
+        # The lobby shows a public table's score.
+        if progress and room.header.public and is_foundation(move.target):
+            outbox.relist = True
+        if ending := match.decided():
+            self.write(log.Ended(entry.at, ending.cause, ending.winner))
+        elif match.standing:
             for seat in done.to_withdraw(match):
                 self.write(log.Declared(entry.at, seat, 0, False))
 
@@ -110,6 +116,13 @@ class Journal:
             for seat in self.wants_legal:
                 outbox.messages.append((messages.legal(self.room, seat), (self.listeners[seat],)))
         return outbox
+
+    def _addressed(self, delta: Delta) -> list[Addressed]:
+        room = self.room
+        if room.header.mode != "race":
+            return [(delta, self.listeners)]
+        seats = zip((*range(len(room.seats)), None), self.listeners, strict=True)
+        return [(messages.race_delta(room, delta, seat), (listener,)) for seat, listener in seats]
 
     def _close_up(self, staying: list[int], now: int) -> None:
         """The seats have new numbers and the game new piles, which only a snapshot can say."""

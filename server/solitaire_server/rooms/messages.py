@@ -77,7 +77,7 @@ def snapshot(room: Room, number: int | None, now: int) -> wire.Snapshot:
         code=room.header.code if seat else None,
         watch_code=room.header.watch_code,
         last_id=seat.last_id if seat else 0,
-        recent=tuple(seat.recent) if seat else (),
+        recent=seat.recent if seat else (),
         how=instructions(room.header.mode, room.terms, room.rules) + table_terms(room.header),
     )
 

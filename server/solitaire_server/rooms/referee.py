@@ -6,11 +6,11 @@ the seats, so a seat's number is read again from its queue after that first step
 """
 
 import math
-from collections.abc import Callable
-from typing import Final
+from collections.abc import Callable, Sequence
+from typing import Final, Literal
 
 from solitaire_engine.errors import SolitaireError
-from solitaire_engine.moves import ROTATE, is_foundation, parse_move
+from solitaire_engine.moves import ROTATE, Move, parse_move
 from solitaire_engine.play.match import MINUTE, SECOND, Match, earliest
 from solitaire_protocol import room as wire
 from solitaire_protocol.common import Closed, Code, RefusedError
@@ -27,12 +27,16 @@ from solitaire_server.settings import Settings
 
 MOST_WAITING: Final = 64
 REPLACED: Final = "You have taken this seat in another window."
+TOO_MANY_MOVES: Final = "This game has had as many moves as one may have."
+ONLY_THE_DEALER: Final = "Say Done. The stocks rotate when everyone has."
+_ALWAYS_ALLOWED: Final = wire.Resign, wire.Leave
 
 
 class Referee:
     def __init__(self, room: Room, settings: Settings, dealer: Dealer) -> None:
         self.room, self.journal = room, Journal(room)
         self._settings, self._dealer = settings, dealer
+        self._most_moves = settings.limits.moves_per_game
         rate = settings.limits.moves_per_second
         self.queues = [
             CommandQueue(
@@ -154,9 +158,8 @@ class Referee:
             self._refuse(seat, command, refused)
         else:
             queue.last_id = command.id
-            queue.waiting.append(command)
-            if queue.waits_until is None:
-                self._work(seat, now)
+            if queue.waiting or self.journal.closed or not self._try(seat, command, now, None):
+                queue.waiting.append(command)
 
     def finish(self, wall: int, seat: int) -> None:
         now, seat = self._tick_for(wall, seat)
@@ -189,68 +192,77 @@ class Referee:
     # Judging commands
 
     def _work(self, seat: int, now: int) -> None:
-        """Judges the seat's commands until one must wait."""
-        queue, limit = self.queues[seat], self._settings.limits.moves_per_game
+        """Judges the seat's waiting commands, until one must wait again."""
+        queue = self.queues[seat]
         while queue.waiting and not self.journal.closed:
-            command, state = queue.waiting[0], self.room.seats[seat]
             held_until = queue.waits_until if queue.holding else None
             queue.waits_until, queue.holding = None, False
-            assert state
-            # The server paces automatic moves alike for all, so no link is shorter.
-            paced = held_until is None and (command.id or state.occupant.level)
-            if paced and not queue.pace.take(now):
-                queue.waits_until = max(now + 1, math.ceil(queue.pace.ready_at()))
+            if not self._try(seat, queue.waiting[0], now, held_until):
                 break
-            try:
-                if state.commands >= limit and not isinstance(command, wire.Resign | wire.Leave):
-                    raise RefusedError(
-                        Code.TOO_MANY, "This game has had as many moves as one may have."
-                    )
-                if type(command) is not wire.Play:
-                    self._judge(seat, command, now)
-                elif not self._play(seat, command, now, held_until, may_hold=bool(paced)):
-                    break
-            except (RefusedError, SolitaireError) as error:
-                self._refuse(seat, command, as_refusal(error))
             del queue.waiting[:1]
-        if queue.waits_until is not None:
-            self._clocks_due = min(self._clocks_due, queue.waits_until)
-            self.due = min(self.due, queue.waits_until)
 
-    def _play(
-        self, seat: int, command: wire.Play, now: int, held_until: int | None, *, may_hold: bool
-    ) -> bool:
-        """False if the move is a contested claim, and is now held."""
-        move, match, queues = parse_move(command.move), self.room.match, self.queues
-        claim = match is not None and match.mode == "live" and is_foundation(move.target)
-        overtaken, by_ms = [], None
-        if move is ROTATE:
-            raise RefusedError(Code.NOT_ALLOWED, "Say Done. The stocks rotate when everyone has.")
-        if match and claim and self.room.playing and claims.may_be_contested(match, seat, move):
-            if may_hold and (hold := claims.hold(match, queues, seat, move, self._cap(), now)):
-                queues[seat].waits_until, queues[seat].holding = now + hold, True
-                return False
-            overtaken = claims.overtaken(match, queues, seat, move)
-            if overtaken:
-                by_ms = max(1, (queues[overtaken[0]].waits_until or 0) - (held_until or now))
+    def _try(self, seat: int, command: wire.Command, now: int, held_until: int | None) -> bool:
+        """Gives the command its verdict. False if it must wait, for the seat's pace or as a claim.
+
+        Every move comes through here, so it calls out only for what is rare.
+        """
+        room, queue, state = self.room, self.queues[seat], self.room.seats[seat]
+        assert state
+        # The server paces automatic moves alike for all, so no link is shorter.
+        paced = held_until is None and (command.id or state.occupant.level)
+        if paced and not queue.pace.take(now):
+            return self._wait(queue, max(now + 1, math.ceil(queue.pace.ready_at())))
+        match, claim, by_ms = room.playing, None, None
+        overtaken: Sequence[int] = ()
         try:
+            if state.commands >= self._most_moves and not isinstance(command, _ALWAYS_ALLOWED):
+                raise RefusedError(Code.TOO_MANY, TOO_MANY_MOVES)
+            if type(command) is not wire.Play:
+                self._judge(seat, command, now)
+                return True
+            move = parse_move(command.move)
+            if move is ROTATE:
+                raise RefusedError(Code.NOT_ALLOWED, ONLY_THE_DEALER)
+            if move.target[0] == "f" and room.header.mode == "live":
+                claim = move
+                if match and claims.may_be_contested(match, seat, move):
+                    cap, queues = self._cap(), self.queues
+                    if paced and (hold := claims.hold(match, queues, seat, move, cap, now)):
+                        queue.holding = True
+                        return self._wait(queue, now + hold)
+                    if overtaken := claims.overtaken(match, queues, seat, move):
+                        by_ms = (queues[overtaken[0]].waits_until or 0) - (held_until or now)
+                        by_ms = max(1, by_ms)
             match = self.in_play(seat)
-            self.journal.write(log.Moved(now, seat, command.id, command.move, by_ms))
+            self.journal.play(log.Moved(now, seat, command.id, command.move, by_ms), move)
         except (RefusedError, SolitaireError) as error:
-            if not (match and claim):
-                raise
-            others = [other for other in match.seats if other != seat]
-            ahead = claims.head_start(match, queues, seat, move, others, self._cap(), now)
-            raise claims.beaten(match, seat, move, held_until or now + ahead) or error from None
-        if self._automated or match.standing or match.turn is not None or not self.room.playing:
+            beaten = claim and self._beaten(seat, claim, held_until, now)
+            self._refuse(seat, command, beaten or as_refusal(error))
+            return True
+        if self._automated or match.standing or match.turn is not None or not room.playing:
             self._schedule_auto(now)
         else:
             # Every other deadline is only ever put off by a move, and is worked out when it comes.
-            self.due = min(self._clocks_due, match.look_at or math.inf)
+            look_at, due = match.look_at, self._clocks_due
+            self.due = look_at if look_at is not None and look_at < due else due
         for other in overtaken:
-            if queues[other].holding:
+            if self.queues[other].holding:
                 self._work(other, now)
         return True
+
+    def _wait(self, queue: CommandQueue, until: int) -> Literal[False]:
+        queue.waits_until = until
+        self._clocks_due, self.due = min(self._clocks_due, until), min(self.due, until)
+        return False
+
+    def _beaten(
+        self, seat: int, claim: Move, held_until: int | None, now: int
+    ) -> RefusedError | None:
+        if (match := self.room.match) is None:
+            return None
+        others = [other for other in match.seats if other != seat]
+        ahead = claims.head_start(match, self.queues, seat, claim, others, self._cap(), now)
+        return claims.beaten(match, seat, claim, held_until or now + ahead)
 
     def _judge(self, seat: int, command: wire.Command, now: int) -> None:
         journal, id = self.journal, command.id
@@ -338,7 +350,7 @@ class Referee:
             self._schedule_auto(now)
         elif match.must_rotate(now):
             for seat in match.active:
-                self.journal.write(log.Moved(now, seat, 0, str(ROTATE)))
+                self.journal.play(log.Moved(now, seat, 0, str(ROTATE)), ROTATE)
             self._schedule_auto(now)
         elif match.is_dead(now) and not self.room.stuck:
             self.journal.write(log.Stuck(now))

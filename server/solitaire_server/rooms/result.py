@@ -59,8 +59,10 @@ def result_of(room: Room) -> Result:
     assert match
     assert ending
     occupants = [room.seat(seat).occupant for seat in match.seats]
-    movers = {made.seat for made in match.made if not made.auto}
-    moved = [seat in movers or bool(match.undone) for seat in match.seats]
+    moved = [
+        bool(match.undone) or any(made.seat == seat and not made.auto for made in match.made)
+        for seat in match.seats
+    ]
     ratings = (
         rate([each.rating for each in occupants], ending.placings, moved) if room.rated else ()
     )

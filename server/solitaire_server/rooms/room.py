@@ -1,9 +1,9 @@
-"""A room is its header and its log: `Room.apply` is the only thing that ever changes one."""
+"""A room is its header and its log: nothing but an entry ever changes one."""
 
 from dataclasses import dataclass, field
 from typing import Final
 
-from solitaire_engine.moves import parse_move
+from solitaire_engine.moves import Move, parse_move
 from solitaire_engine.play.match import SECOND, Ending, Match, Terms
 from solitaire_engine.play.table import deals_for
 from solitaire_engine.rules.judge import Rules
@@ -27,11 +27,22 @@ class Seat:
     points: int = 0
     commands: int = 0
     """Accepted since the last deal."""
-    recent: list[tuple[int, str]] = field(default_factory=list)
+    _recent: list[int | str] = field(default_factory=list)
+    """Ids and moves by turns, as a tuple for each would take four times the memory."""
 
     @property
     def last_id(self) -> int:
-        return self.recent[-1][0] if self.recent else 0
+        return self.recent[-1][0] if self._recent else 0
+
+    @property
+    def recent(self) -> tuple[tuple[int, str], ...]:
+        """The latest commands' ids, each with its move as it was played, if it was one."""
+        return tuple(zip(map(int, self._recent[::2]), map(str, self._recent[1::2]), strict=True))
+
+    def accept(self, id: int, move: str) -> None:
+        self.commands += 1
+        self._recent += id, move
+        del self._recent[: -2 * WINDOW]
 
 
 class Room:
@@ -127,27 +138,31 @@ class Room:
 
     def time(self, wall: int) -> int:
         """The room's clock, which never goes back, at a time in ms since 1970."""
-        return max(self.at, wall - self.epoch)
+        now = wall - self.epoch
+        return now if now > self.at else self.at
 
-    def apply(self, entry: log.Entry) -> Played | None:
+    def apply(self, entry: log.Entry) -> None:
         """Raises, and changes nothing, if the rules do not allow the entry."""
-        played = None
         if type(entry) is log.Moved:
-            match = self.match
-            assert match
-            progress = match.progress
-            played = match.play(entry.seat, parse_move(entry.move), entry.at, auto=not entry.id)
-            if match.progress != progress:
-                self.progress_seq, self.stuck = self.seq + 1, False
-        else:
-            self._apply_other(entry)
-            self._count_down(entry.at)
+            self.play(entry, parse_move(entry.move))
+            return
+        self._apply_other(entry)
+        self._count_down(entry.at)
         if isinstance(entry, log.SeatEntry) and entry.id and (seat := self.seats[entry.seat]):
-            seat.commands += 1
-            seat.recent.append((entry.id, played.move if played else ""))
-            del seat.recent[:-WINDOW]
-        self.seq += 1
-        self.at = entry.at
+            seat.accept(entry.id, "")
+        self.seq, self.at = self.seq + 1, entry.at
+
+    def play(self, entry: log.Moved, move: Move) -> Played:
+        """Applies a move's entry. `move` is its text, parsed."""
+        match, seat = self.match, self.seats[entry.seat]
+        assert match
+        progress = match.progress
+        played = match.play(entry.seat, move, entry.at, not entry.id)
+        self.seq, self.at = self.seq + 1, entry.at
+        if match.progress != progress:
+            self.progress_seq, self.stuck = self.seq, False
+        if entry.id and seat:
+            seat.accept(entry.id, played.move)
         return played
 
     def _apply_other(self, entry: log.Entry) -> None:

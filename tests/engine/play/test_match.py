@@ -1,7 +1,9 @@
 import pytest
+from msgspec.structs import astuple
 
 from solitaire_engine.errors import IllegalMoveError, OutOfTurnError
 from solitaire_engine.moves import DRAW, parse_move
+from solitaire_engine.play.history import History, TimedMove
 from solitaire_engine.play.match import (
     LOOK_AFTER,
     MINUTE,
@@ -237,7 +239,7 @@ def test_undo_takes_automatic_moves_along_and_a_new_move_ends_redo():
     play(match, 0, "AH t3 f")
     play(match, 0, "2H t4 f, 3H t5 f", auto=True)
     match.undo(0)
-    assert (match.table.view, match.made) == (before, [])
+    assert (match.table.view, list(match.made)) == (before, [])
     match.redo(0)
     assert [made.auto for made in match.made] == [False, True, True]
     match.undo(0)
@@ -287,3 +289,18 @@ def test_no_look_for_a_dead_table_is_due_while_a_stock_has_not_been_seen_through
     match = start("live", ALIVE, STUCK.replace("9S", "??"))
     play(match, 0, "AH t3 f")
     assert match.look_at is None
+
+
+def test_a_history_gives_back_what_it_was_given():
+    given = [
+        TimedMove(parse_move("AC w f1"), 5, 2**40, 104, auto=True),
+        TimedMove(DRAW, 0, 0, 0),
+        TimedMove(parse_move("9D t4 t7"), 5, 70_000, 3),
+    ]
+    history = History()
+    for each in given:
+        history.add(*astuple(each))
+    assert (list(history), list(reversed(history))) == (given, given[::-1])
+    assert (history[-2:], history[-9:], history[0]) == (given[1:], given, given[0])
+    assert history.moves_of(5) == [given[0].move, given[2].move]
+    assert (history.pop(), list(history)) == (given[2], given[:2])

@@ -26,7 +26,7 @@ def scores(table, *moves):
 def test_standard_points(game, move, points):
     position = "t1 3C; t2 2S; t3 4H; t4 9S | AD; t5 3H; f1 ..2C; w AH; stock 8D"
     table = table_at(rules_for(game), position)
-    table.points = [50]
+    table.points = (50,)
     assert scores(table, move) == [50 + points]
 
 
@@ -35,15 +35,15 @@ def test_standard_points(game, move, points):
 )
 def test_recycles_cost_points_but_never_go_below_nothing(draw, after):
     table = table_at(rules_for("klondike", {"draw": draw}), "stock 8D")
-    table.points = [230]
+    table.points = (230,)
     assert scores(table, *["draw"] * 10)[1::2] == after
-    assert table.points == after[-1:]
+    assert table.points == (after[-1],)
 
 
 def test_a_recycle_does_not_pay_off_a_debt():
     table = table_at(KLONDIKE, "t1 3H; f1 ..2C; w 8D")
     assert scores(table, "2C f1 t1", "draw", "2C t1 f") == [0, 0, 0]
-    assert table.points == [-5]
+    assert table.points == (-5,)
 
 
 @pytest.mark.parametrize("scoring", ["standard", "vegas"])
