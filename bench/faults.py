@@ -62,8 +62,10 @@ async def begin_on_three_nodes(
     lease_ms: int,
     command: tuple[object, ...] = SERVER,
     sizes: tuple[int, ...] = (2,),
+    *,
+    by_room: bool = False,
 ) -> list[Bout]:
-    url = await cluster.start(3, command=command, DSOL_LEASE_MS=str(lease_ms))
+    url = await cluster.start(3, by_room=by_room, command=command, DSOL_LEASE_MS=str(lease_ms))
     tables = [
         [
             await cluster.enter_async_context(connect(url, name=f"bot {table}-{n}", bot=True))

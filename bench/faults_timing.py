@@ -24,7 +24,7 @@ SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGSTOP)
 
 async def waits_after(number: signal.Signals, matches: int, folder: Path) -> list[float]:
     async with Cluster(folder) as cluster:
-        bouts = await begin_on_three_nodes(cluster, matches, Settings().lease_ms)
+        bouts = await begin_on_three_nodes(cluster, matches, Settings().lease_ms, by_room=True)
         await asyncio.gather(*(bout.draw(50) for bout in bouts))
         began = time.monotonic()
         cluster.nodes[0].process.send_signal(number)

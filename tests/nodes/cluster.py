@@ -116,10 +116,13 @@ class Node(Process):
 
 
 class Balancer(Process):
-    async def start(self, nodes, settings):
-        """Runs deploy/haproxy.cfg as it is, but for a line for each node past the second."""
+    async def start(self, nodes, settings, by_room):
+        """Runs deploy/haproxy.cfg as it is, but for a line for each node past the second. Unless
+        `by_room`, it scatters a room's players as any balancer might, so that moves are piped."""
         more = "".join(f'\n    server node{n} "$DSOL_NODE{n}"' for n in range(3, len(nodes) + 1))
         shipped = (ROOT / "deploy/haproxy.cfg").read_text()
+        if not by_room:
+            shipped = shipped.replace("balance hash var(txn.room)", "balance roundrobin")
         config = self.log.with_suffix(".cfg")
         config.write_text(shipped.replace('"$DSOL_NODE2"', '"$DSOL_NODE2"' + more))
         with socket.create_server(("127.0.0.1", 0), backlog=1024) as listener:
@@ -214,18 +217,18 @@ class Cluster(AsyncExitStack):
         await node.start()
         return node
 
-    async def start_balancer(self, **settings):
+    async def start_balancer(self, *, by_room=True, **settings):
         balancer = Balancer(self.folder / "balancer.log")
         self.push_async_callback(balancer.kill)
-        await balancer.start(self.nodes, {"DSOL_CERTIFICATE": ""} | settings)
+        await balancer.start(self.nodes, {"DSOL_CERTIFICATE": ""} | settings, by_room)
         return balancer
 
-    async def start(self, count=2, **settings):
+    async def start(self, count=2, *, by_room=False, **settings):
         """Starts Redis, if need be, then nodes behind a balancer, whose address it returns."""
         if not self.redis:
             self.start_redis()
         await asyncio.gather(*(self.start_node(**settings) for _ in range(count)))
-        return (await self.start_balancer()).url
+        return (await self.start_balancer(by_room=by_room)).url
 
     async def owner(self):
         """The node that has the one room in play."""

@@ -56,7 +56,6 @@ async def test_the_services_carry_a_match_and_report_their_health(cluster, begin
     await start_services(cluster)
     balancer = await cluster.start_balancer()
     bout = await begin(balancer.url)
-    assert all([await node.metric("dsol_connections") > 1 for node in cluster.nodes])
     assert await bout.faults() == []
     assert (await fetch(balancer.port, "/"))[0] == 200
     assert (await fetch(balancer.port, "/metrics"))[0] == 404
@@ -66,6 +65,17 @@ async def test_the_services_carry_a_match_and_report_their_health(cluster, begin
     cluster.redis.kill()
     await eventually(node.is_unhealthy)
     assert await health_check(node) == 1
+
+
+async def test_the_balancer_keeps_a_rooms_players_on_its_node(cluster, player):
+    url, rooms = await cluster.start(by_room=True, DSOL_COUNTDOWN_MS="60000"), 20
+    north, south = await player(url, "north"), await player(url, "south")
+    for _ in range(rooms):
+        await south.join((await north.host()).code)
+    assert all([await node.metric("dsol_rooms") for node in cluster.nodes])
+    # A piped seat would count on both. Each node may also have a health check, and our request.
+    sockets = sum([await node.metric("dsol_connections") for node in cluster.nodes])
+    assert sockets <= 2 * rooms + len([north, south]) + 2 * 2
 
 
 async def test_the_balancer_stops_at_once_though_players_are_connected(cluster, begin):

@@ -47,6 +47,10 @@ class History(Sequence[TimedMove]):
         seats = self._rows[:: _ROW.size]
         return [move for move, mover in zip(self.moves, seats, strict=True) if mover == seat]
 
+    def homes_of(self, seat: int) -> list[tuple[int, int]]:
+        """The `ms` and `home` of each of the seat's moves."""
+        return [(ms, home) for mover, ms, home, _ in _ROW.iter_unpack(self._rows) if mover == seat]
+
     def __len__(self) -> int:
         return len(self.moves)
 

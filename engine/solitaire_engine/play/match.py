@@ -336,11 +336,10 @@ class Match:
         """The seat's cards home, at the deal and at each change: time, moves so far, and count."""
         home = sum(name in self.rules.foundations for name in self.table.deals[seat])
         yield 0, 0, home
-        own = [made for made in self.made if made.seat == seat]
-        for count, made in enumerate(own, 1):
-            if made.home != home:
-                home = made.home
-                yield made.ms, count, home
+        for count, (ms, now_home) in enumerate(self.made.homes_of(seat), 1):
+            if now_home != home:
+                home = now_home
+                yield ms, count, home
 
     def _check_turn(self, seat: int) -> None:
         if self.turn is not None and self.turn != seat:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from solitaire_engine.moves import move_text
 from solitaire_engine.records.record import FORMAT, Record, RecordedMove, RecordedResult
 from solitaire_engine.rules.parts import Options
 from solitaire_engine.shuffle import seed_hash
@@ -80,7 +81,7 @@ def record_of(result: Result) -> Record:
         rules_version=header.rules_version,
         mode=None if header.mode == "solo" else header.mode,
         deals=list(match.table.deals),
-        moves=[RecordedMove(str(made.move), made.seat, made.ms) for made in match.made],
+        moves=[RecordedMove(move_text(made.move), made.seat, made.ms) for made in match.made],
         seed=None if header.cards else result.seed.hex(),
         seed_hash=None if header.cards else seed_hash(result.seed),
         decks=result.decks,

@@ -53,7 +53,7 @@ class Journal:
         delta = self._apply(entry)
         outbox = self.outbox = self.outbox or Outbox()
         outbox.entries.append(log.pack(entry))
-        outbox.relist = True
+        outbox.relist |= not isinstance(entry, log.Declared | log.Passed | log.Stuck)
         if len(self.listeners) > len(room.seats) + 1:
             self._close_up(staying, entry.at)
         else:
