@@ -258,7 +258,7 @@ async def test_a_fault_in_one_room_harms_no_other_and_loses_nothing(server, wire
     north, _ = await wires.match(server)
     other = await wires.alone(server)
     await north.ask("move", move="draw")
-    monkeypatch.setattr(server.registry.hosted[north.code].room, "apply", None)
+    monkeypatch.setattr(server.registry.hosted[north.code].room, "play", None)
     closed = await north.ask("move", move="draw")
     assert (closed["code"], closed["retry"]) == ("internal", True)
     assert (await other.ask("move", move="draw"))["type"] == "delta"
