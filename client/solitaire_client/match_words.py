@@ -108,6 +108,19 @@ def seat_note(state: RoomState, seat: int) -> str:
     return next((note for note, holds in notes.items() if holds), "")
 
 
+def counts_in_statistics(state: RoomState) -> bool:
+    """Of a game alone. Practice does not, nor do cards from a file, which have no deal code."""
+    if state.daily:
+        return state.daily.ranked
+    return state.played_on is None and state.deal_code is not None
+
+
+def may_play_again(state: RoomState) -> bool:
+    """Whether another match can follow at this table."""
+    once = state.mode == "solo" or state.daily or state.tournament or state.played_on is not None
+    return not once and len(staying(state)) > 1
+
+
 def own_seat(state: RoomState, seat: int | None) -> SeatState | None:
     return None if seat is None else state.seats[seat]
 

@@ -13,14 +13,15 @@ from msgspec.structs import replace
 from solitaire_client.home.visit import Visit
 from solitaire_client.library.room import Room
 from solitaire_client.library.solver import Grade
+from solitaire_client.match_words import counts_in_statistics
 from solitaire_engine.records.record import Record, moves_of, record_of_deal, set_table
 from solitaire_engine.review.report import Review
 from solitaire_protocol.review import Progress
+from solitaire_protocol.room import RoomState
 
 Tell: TypeAlias = Callable[[Progress], object]
 
 FILE_SECONDS: Final = 10
-AS_HELP: Final = "That counts as help: a win counts, but sets no best time."
 GRADE_WORDS: Final[dict[Grade | None, str]] = {
     None: "Any deal, which may have no win",
     "easy": "Winnable and easy",
@@ -71,6 +72,11 @@ def may_ask_winnable(room: Room) -> bool:
         if room.now() / 1000 < began + _DAILY_CLOSED_AFTER:
             return False
     return room.state.assisted
+
+
+def help_words(state: RoomState) -> str:
+    cost = ": a win counts, but sets no best time" * counts_in_statistics(state)
+    return f"That counts as help{cost}."
 
 
 def practice_words(at: int) -> str:

@@ -38,12 +38,19 @@ async def test_a_mistake_is_reviewed_watched_played_on_and_solved(window):
     assert me.desk.top.felt.hint == parse_move(found.better)
     me.press("right")
     assert "Better: " not in me.text
+    me.press("?")
+    assert ("w shows the win" in me.text, "e reviews" in me.text) == (True, False)
+    me.press("escape")
     me.press("w", "end")
     assert "52/52" in me.text.replace(" of ", "/")
     me.press("escape", "escape", "p", "p")
     await me.shows(f"Practice from after move {found.at}.")
     before = GameState.from_record(record, moves=found.at).position().view
     assert me.layout.piles == before.layout(0).piles
+    me.press("x")
+    assert "is not in your" in me.text
+    me.press("n", "escape", "w")
+    await me.shows("That counts as help.")
 
     me.desk.go(OpenPuzzles())
     await me.shows("Find the move that keeps the win.")
@@ -65,6 +72,8 @@ async def test_a_file_is_reviewed_and_played_on_from_any_point(window):
     me.press("escape", "home", "right", "right", "p")
     await me.shows("Practice from after move 2.")
     assert me.layout.moves == 2
+    me.press("x")
+    assert "is not in your" in me.text
 
 
 async def test_a_match_is_reviewed_with_each_seat_s_figures(match):
@@ -77,6 +86,24 @@ async def test_a_match_is_reviewed_with_each_seat_s_figures(match):
     assert "a bot gets" in me.text
     me.press("d")
     assert "west: 0 cards home in 0 moves." in me.text
+
+
+async def test_practice_of_a_match_says_so_and_offers_no_rematch(match):
+    me, theirs = await match()
+    await me.room.move("draw")
+    await theirs.resign()
+    await me.ended()
+    me.press("e")
+    await me.shows("Review of Double Solitaire")
+    me.press("enter", "end", "p")
+    await me.shows("Practice from after move 1.")
+    await me.dealt()
+    assert "Practice from after move 1." in me.text
+    assert "random deal" not in me.text
+    await me.room.resign()
+    await me.ended()
+    assert "That was practice." in me.text
+    assert "rematch" not in me.text
 
 
 async def test_a_race_of_eight_keeps_its_whole_verdict_in_the_smallest_window(window):
@@ -104,7 +131,7 @@ async def test_asking_says_that_it_is_help_and_goes_back(window):
     me = await lose(window, "bad_luck")
     me.press("escape", "w")
     await me.shows("This game can no longer be won.")
-    assert "That counts as help" in me.text
+    assert "That counts as help: a win counts" in me.text
     me.press("b")
     await me.until(lambda: me.layout.moves < len(LOST["bad_luck"].moves))
     me.press("escape", "w")

@@ -19,7 +19,7 @@ from solitaire_client.match_words import (
 )
 from solitaire_client.piles import is_home, kind_of, pile_title, takes
 from solitaire_client.result_words import result_words
-from solitaire_client.reviews import AS_HELP
+from solitaire_client.reviews import help_words
 from solitaire_client.text.describing import (
     card_words,
     cards_words,
@@ -78,7 +78,7 @@ class Narrator:
                 return [f"Hint: {words}. Type {event.move.lower()}."]
             case Winnable():
                 back = "Type go back to return there." * (event.back_to is not None)
-                return [event.words, AS_HELP * (event.winnable is not None), back]
+                return [event.words, help_words(self._state) * (event.winnable is not None), back]
             case Hint():
                 return ["There is no hint to give."]
         return []

@@ -11,6 +11,7 @@ from solitaire_client.match_words import (
     DEALS,
     asks_if_done,
     awaited_words,
+    may_play_again,
     next_match_words,
     own_seat,
 )
@@ -23,7 +24,7 @@ from solitaire_client.text.narrator import Narrator
 from solitaire_client.text.seating import add_bot, seat_named, seats_lines, show_qr
 from solitaire_client.text.typed import read_move
 from solitaire_client.undo import redo_all, undo_all
-from solitaire_client.wording import clock, series_goes_on, staying, with_terms
+from solitaire_client.wording import clock, series_goes_on, with_terms
 from solitaire_engine.errors import SolitaireError
 from solitaire_protocol.common import Refused, RefusedError
 from solitaire_protocol.room import PHRASES, Hint, RoomState, Snapshot, Winnable
@@ -175,7 +176,7 @@ class _SeatCommands:
 
     def _may_go_on(self) -> bool:
         state = self._room.state
-        if state.mode == "solo" or state.daily or state.tournament or len(staying(state)) < 2:
+        if not may_play_again(state):
             return False
         return series_goes_on(state) or (self._console.interactive and self._room.seat is not None)
 

@@ -43,9 +43,14 @@ _KEYS: Final = (
     "Space plays and pauses. + and - change the speed.",
     "← and → step by one move, PgUp and PgDn by ten. Home and End go to either end.",
     "r reveals the hidden cards, c charts the cards home, and s saves the record.",
-    "e reviews the game, and p plays on from here, as practice.",
-    "In a match, Tab goes to the next player, and a plays the deal again.",
+    "p plays on from here, as practice.",
 )
+_KEYS_IF_OFFERED: Final = {
+    "e": "e reviews the game.",
+    "w": "w shows the win that was missed.",
+    "tab": "Tab goes to the next player.",
+    "a": "a plays the deal again.",
+}
 _DRAWS: Final = {"deal": "a row is dealt", "shift": "the cards are shifted"}
 
 
@@ -166,7 +171,9 @@ class ReplayPage(Page):
 
     def _help(self) -> None:
         self._step(0)
-        self.desk.open(TextPage(self.desk, "Replay", (*_KEYS, *self.felt.game.rules)))
+        offered = {action.key for action in self.actions()}
+        more = (words for key, words in _KEYS_IF_OFFERED.items() if key in offered)
+        self.desk.open(TextPage(self.desk, "Replay", (*_KEYS, *more, *self.felt.game.rules)))
 
     def _reveal(self) -> None:
         self.felt.reveal = not self.felt.reveal

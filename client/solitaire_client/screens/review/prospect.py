@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from solitaire_client.library.room_link import Disconnected, Event
-from solitaire_client.reviews import AS_HELP
+from solitaire_client.reviews import help_words
 from solitaire_client.screens.parts.dialogs import Choose, tell
 from solitaire_client.screens.parts.rows import Row
 from solitaire_client.screens.review.solving import ProgressDialog
@@ -59,7 +59,7 @@ class ProspectDialog(ProgressDialog):
     def _answer(self, found: Winnable) -> None:
         text, rows = safe(found.words), [Row("OK")]
         if found.winnable is not None:
-            text += f"\n\n{AS_HELP}"
+            text += f"\n\n{help_words(self._room.state)}"
         if found.back_to is not None:
             rewind = partial(self._go_back, found.back_to)
             rows = [Row("Stay here", key="s"), Row("Go back to where it could", rewind, "b")]

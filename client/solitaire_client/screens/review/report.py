@@ -3,6 +3,8 @@
 import asyncio
 from functools import partial
 
+from rich.cells import cell_len
+
 from solitaire_client.reviews import Tell, review_of, winning_record
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import Action, Desk, Page
@@ -14,15 +16,16 @@ from solitaire_client.screens.parts.rows import Row, Rows
 from solitaire_client.screens.parts.text_page import TextPage
 from solitaire_client.screens.review.solving import SolverWait
 from solitaire_client.screens.table.bars import short_name
-from solitaire_client.wording import record_names, safe
+from solitaire_client.wording import game_name, record_names, safe
 from solitaire_engine.moves import parse_move
-from solitaire_engine.records.record import Record, set_table
+from solitaire_engine.records.record import Record, mode_of, set_table
 from solitaire_engine.review.report import Mark, Review, SeatReview
 from solitaire_engine.review.words import move_words, opening_words, time_words
 from solitaire_protocol.common import Code, RefusedError
 from solitaire_protocol.review import Progress
 
 _TURNS = ("mistake", "bad_luck", "lost", "unfinished")
+_LONGEST_NAME = 10
 ASK_AGAIN = 3.0
 
 
@@ -51,11 +54,10 @@ class ReviewPage(Page):
         self.rows = Rows(self._rows, next(turning, 0))
 
     def _rows(self) -> list[Row]:
+        width = min(_LONGEST_NAME, max(map(cell_len, self._names)))
+        names = [padded(short_name(name, width), width) for name in self._names]
         return [
-            Row(
-                f"{mark.move:>3} {padded(short_name(self._names[mark.seat], 9), 9)} {mark.words}",
-                self._look,
-            )
+            Row(f"{mark.move:>3} {names[mark.seat]} {mark.words}", self._look)
             for mark in self.found.marks
         ]
 
@@ -96,7 +98,8 @@ class ReviewPage(Page):
     def draw(self, canvas: Canvas) -> None:
         look, found = canvas.look, self.found
         legend = [("↑↓", "moments")] * (len(found.marks) > 1)
-        felt = framed(canvas, self, f"Review of {self.rules.game.name}", legend)
+        name = game_name(self.rules.game.id, mode_of(self.record))
+        felt = framed(canvas, self, f"Review of {name}", legend)
         box = canvas.panel(felt.middle(110, 32)).inset(-1, 0)
         whose = f"{self._names[found.seat]}: " * bool(found.seats and not self.rules.shared)
         canvas.centre(box, box.y, Span(clip(whose + found.headline, box.width), look.accent, True))
@@ -185,9 +188,9 @@ class PositionPage(ReplayPage):
 
     def actions(self) -> list[Action]:
         watch = [Action("w", "watch the win", self._review.watch)] * bool(self._found.win)
-        quiet = (
-            each._replace(label="") if each.key in " csa" else each for each in super().actions()
-        )
+        # The foot has no room for these beside that one.
+        unlabelled = (" ", "c", "s", "a")
+        quiet = (a._replace(label="") if a.key in unlabelled else a for a in super().actions())
         return [*watch, *quiet]
 
     def _at_the_turn(self) -> bool:
@@ -208,7 +211,9 @@ class PositionPage(ReplayPage):
             both = f"Better: {better}. Played: {played}."
             return both if len(both) < self.desk.size[0] - 1 else f"Better: {better}."
         if mark and mark.at == self.index and mark.kind not in _TURNS:
-            return safe(f"{self._names[mark.seat]}: {mark.words}")
+            whose = f"{self._names[mark.seat]}: "
+            fits = cell_len(whose + mark.words) < self.desk.size[0] - 1
+            return safe(whose * fits + mark.words)
         return super()._words(step)
 
 

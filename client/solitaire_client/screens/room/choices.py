@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from solitaire_client.match_words import own_seat
+from solitaire_client.match_words import counts_in_statistics, may_play_again, own_seat
 from solitaire_client.reviews import may_ask_winnable
 from solitaire_client.screens import start as starts
 from solitaire_client.screens.desk import SECOND_PRESS, Action
@@ -92,7 +92,7 @@ class Choices:
     def offers(self) -> list[Action]:
         """After a result, what could come next besides the match that Enter leads to."""
         room, state = self.room, self.room.state
-        if room.seat is None or room.closed or len(staying(state)) < 2:
+        if room.seat is None or room.closed or not may_play_again(state):
             return []
         deals = [
             Action(*_OFFERS[deal], partial(room.ready, deal=deal))
@@ -153,7 +153,7 @@ class Choices:
             if state.deal_code:  # A deal from a file has none.
                 actions.append(Action("a", "again", partial(desk.go, self._deal(state.deal_code))))
                 actions.append(Action("c", "send deal", self._send_deal))
-        elif not room.closed and len(staying(state)) > 1:
+        elif not room.closed and may_play_again(state):
             label = {"swap": "return match", "same": "same deal"}.get(state.next_deal, "rematch")
             if series_goes_on(state) and not state.swap:
                 label = "next round" if state.play_to else "next match"
@@ -230,7 +230,7 @@ class Choices:
             return
         ranked = state.daily and state.daily.ranked
         text = "It is ranked as it stands." if ranked else "It counts as played and not won."
-        if state.kind == "imported":
+        if not counts_in_statistics(state):
             text = _UNCOUNTED
         confirm(self.desk, "End this game?", text, "End it", self.room.resign)
 
@@ -270,7 +270,7 @@ class Choices:
 
         question = "Restart this deal?" if code else "Start a new deal?"
         text = f"This game ends. {_UNCOUNTED}"
-        if room.state.kind != "imported":
+        if counts_in_statistics(room.state):
             text = "This game ends, and counts as not won."
         confirm(self.desk, question, text, "Yes", deal)
 

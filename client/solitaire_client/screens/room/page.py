@@ -45,9 +45,7 @@ _GOES_ON: Final = (Code.REPLACED, Code.REMOVED, Code.BANNED, Code.UNKNOWN_TOKEN)
 def sit(desk: Desk, room: Room, lan: Sequence[str] = (), note: str = "") -> None:
     """Opens the room over the menu, or the club or the tournament that led to it."""
     if room.predicts:
-        desk.open(page := RoomPage(desk, room, lan), over=desk.base)
-        if note:
-            page.story.note(safe(note), desk.clock())
+        desk.open(RoomPage(desk, room, lan, note), over=desk.base)
     else:
         desk.spawn(room.close(), desk.pages[0].tasks)
         advice = "Until then, dsol --text can play it."
@@ -55,8 +53,10 @@ def sit(desk: Desk, room: Room, lan: Sequence[str] = (), note: str = "") -> None
 
 
 class RoomPage(Page):
-    def __init__(self, desk: Desk, room: Room, lan: Sequence[str] = ()) -> None:
+    def __init__(self, desk: Desk, room: Room, lan: Sequence[str] = (), note: str = "") -> None:
+        """`note` is said when play begins."""
         super().__init__(desk)
+        self._note = safe(note)
         self.room, self.near = room, room.seat or 0
         self.felt: Felt | None = None
         self.story = Story(room, desk.settings.keymap)
@@ -237,6 +237,9 @@ class RoomPage(Page):
                 self.later(self.figures.find_statistics(self.room.game.id, record))
         else:
             self.felt, self.story = None, Story(self.room, self.desk.settings.keymap)
+        if state.phase == "playing":
+            self.story.note(self._note, self.desk.clock())
+            self._note = ""
         # A dialog belongs to the phase in which it was opened. A replay must not hide a new match.
         if now is not None and state.phase != "playing" and not isinstance(self.desk.top, Wait):
             self.desk.uncover(self)

@@ -222,6 +222,8 @@ def _what_next(room: Room) -> str:
         return "Press Enter for the leaderboard."
     if state.mode == "solo":
         return "Press Enter for a new deal."
+    if state.played_on is not None:
+        return "That was practice. Press e to review it, or Esc to leave."
     me, waited_for = own_seat(state, seat), awaited(state, seat)
     others = {n: each for n, each in enumerate(state.seats) if each and n != seat}
     if len(staying(state)) < 2:

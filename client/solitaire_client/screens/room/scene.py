@@ -71,6 +71,8 @@ def _draw_ending(canvas: Canvas, box: Box, page: RoomPage) -> None:
 
 
 def _deal(state: RoomState) -> str:
+    if state.played_on is not None:
+        return "practice · "
     if state.deal_code:
         return f"deal {state.deal_code} · "
     if state.mode == "solo" or state.daily or state.phase == "countdown":
