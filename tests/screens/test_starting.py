@@ -1,8 +1,11 @@
-"""The menu is up quickly because of what it does not load."""
+"""What the menu loads, and giving up what the command line asked for."""
 
 import sys
 
+import pytest
+
 from solitaire_client.home.identities import Identity, keep
+from solitaire_client.screens.start import FindMatch, HostTable, Resume
 from solitaire_client.settings import save
 from tests.support.terminal import Terminal
 
@@ -43,3 +46,11 @@ async def test_the_menu_loads_no_other_page_and_no_slow_library():
     assert [name for name in loaded if name.startswith(SLOW)] == []
     pages = [name for name in loaded if name.startswith("solitaire_client.screens.pages.")]
     assert pages == ["solitaire_client.screens.pages.menu"]
+
+
+@pytest.mark.parametrize("start", [FindMatch(), Resume(), HostTable()])
+async def test_a_fault_after_giving_up_the_start_does_not_end_the_program(window, start):
+    me = await window(start)
+    me.press("escape", "j", *"AAAAAA", "enter")
+    await me.until(lambda: me.quit or "That did not work" in me.text)
+    assert not me.quit

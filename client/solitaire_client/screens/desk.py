@@ -266,7 +266,7 @@ class Desk:
                 self.alert.do()
             elif key:
                 self.top.key("escape" if key == "alt" and self.top.overlay else key)
-        self.changed()
+        self._after_input()
 
     def paste(self, text: str) -> None:
         if self.pages and not self.disguised:
@@ -283,6 +283,11 @@ class Desk:
             press()
         else:
             self.top.mouse(mouse)
+        self._after_input()
+
+    def _after_input(self) -> None:
+        # A player who has gone back to the menu has given up the command line's start.
+        self.starting = self.starting and len(self.pages) > 1
         self.changed()
 
     def resize(self, width: int, height: int) -> None:

@@ -130,11 +130,7 @@ class Wait(Dialog, Generic[T]):
             self._then(result)
 
     def actions(self) -> list[Action]:
-        return [Action("escape", "cancel", self._give_up)]
-
-    def _give_up(self) -> None:
-        self.desk.starting = False
-        self.close()
+        return [Action("escape", "cancel", self.close)]
 
     def wake_in(self) -> float:
         return 0.25

@@ -23,11 +23,7 @@ class ProgressDialog(Dialog):
         self.words, self.percent, self._since = words, 0, desk.clock()
 
     def actions(self) -> list[Action]:
-        return [Action("escape", "cancel", self._cancel)]
-
-    def _cancel(self) -> None:
-        self.desk.starting = False
-        self.close()
+        return [Action("escape", "cancel", self.close)]
 
     def wake_in(self) -> float:
         return 0.25
