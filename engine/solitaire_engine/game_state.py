@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from solitaire_engine.errors import IllegalMoveError, OutOfTurnError, SetupError, unknown
 from solitaire_engine.moves import DRAW, ROTATE, Move, parse_move
+from solitaire_engine.play.history import History
 from solitaire_engine.play.match import Match, Terms
 from solitaire_engine.play.table import MODES, Mode, Table, check_seats, deals_for, is_shared
 from solitaire_engine.position import Position
@@ -196,9 +197,9 @@ class GameState:
 
 
 def _copied(thing: T) -> T:
-    """A copy with lists, sets and dictionaries of its own. What they hold never changes."""
+    """A copy with collections of its own. What they hold never changes."""
     twin = copy(thing)
     for name, value in vars(thing).items():
-        if isinstance(value, list | dict | set):
+        if isinstance(value, list | dict | set | History):
             setattr(twin, name, value.copy())
     return twin

@@ -182,3 +182,21 @@ def test_apply_refuses_an_event_that_does_not_fit(event):
     assert apply(view, TO_A_CELL).layouts[0].piles["c1"].cards == ("6S",)
     with pytest.raises(IllegalMoveError, match="does not fit"):
         apply(view, event)
+
+
+@pytest.mark.parametrize("mode", ["solo", "live", "turns"])
+def test_a_state_keeps_its_own_moves_whatever_is_tried_from_it(mode):
+    start = GameState.deal("klondike", "branches", mode=mode)
+    tried = {move: start.after(move) for move in start.legal_moves()}
+    assert len(tried) > 1
+    assert start.moves == ()
+    for move, state in tried.items():
+        assert state.moves == ((start.turn, move),)
+        assert GameState.from_record(state.record()).position(0) == state.position(0)
+
+
+def test_a_state_can_be_pickled_and_played_on():
+    state = GameState.deal("klondike", 1).after(DRAW)
+    twin = pickle.loads(pickle.dumps(state))
+    assert twin.after(DRAW).position() == state.after(DRAW).position()
+    assert twin.moves == state.moves

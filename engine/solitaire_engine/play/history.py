@@ -43,6 +43,11 @@ class History(Sequence[TimedMove]):
         del self.moves[-1], self._rows[-_ROW.size :]
         return last
 
+    def copy(self) -> "History":
+        twin = History()
+        twin.moves, twin._rows = self.moves.copy(), self._rows.copy()
+        return twin
+
     def moves_of(self, seat: int) -> list[Move]:
         seats = self._rows[:: _ROW.size]
         return [move for move, mover in zip(self.moves, seats, strict=True) if mover == seat]

@@ -1,7 +1,7 @@
 """The table as the dealer knows it: the view, and the deal that lies under its unseen cards."""
 
 from collections.abc import Sequence
-from types import MethodType
+from functools import partial
 from typing import Final, get_args
 
 from msgspec.structs import replace
@@ -50,7 +50,7 @@ class Table:
         """With `reveal`, the view shows every card: that is for replays and the solver."""
         self.rules = rules
         self.deals = deals
-        self._peeks = [MethodType(_peek, cards) for cards in deals]
+        self._peeks = [partial(_peek, cards) for cards in deals]
         self.points = (0,) * len(deals)
         layouts = (lay_out(rules, cards, reveal=reveal) for cards in deals)
         self.view = View(
