@@ -228,3 +228,18 @@ async def test_a_port_that_is_not_redis_is_named(connect):
         with pytest.raises(StoreError, match="not Redis"):
             await connect(f"redis://127.0.0.1:{web.sockets[0].getsockname()[1]}")
         writers[0].close()
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "redis://a..b",
+        "rediss://{place}?ssl_min_version=5",
+        "rediss://{place}?ssl_keyfile=with-no-certificate",
+        "redis://{place}?socket_keepalive_options=1",
+    ],
+)
+async def test_a_host_or_option_that_cannot_be_used_is_a_store_error(connect, url):
+    with pytest.raises(StoreError, match=r"Cannot use|must look like") as caught:
+        await connect(url.format(place=f"127.0.0.1:{free_port()}"))
+    assert type(caught.value) is StoreError

@@ -16,7 +16,7 @@ from solitaire_server.stores.redis.connection import RedisConnection
 SENTINEL_PORT: Final = 26379
 SENTINEL_TIMEOUT_S: Final = 0.5
 """Short, so that one call has time to pass over a Sentinel that is silent."""
-_OURS: Final = {"protocol": 2, "decode_responses": False, "driver_info": None}
+_OURS: Final[dict[str, Any]] = {"protocol": 2, "decode_responses": False, "driver_info": None}
 _BAD_URL: Final = (
     "The Redis address must look like redis://:PASSWORD@HOST:PORT/0, or rediss:// for TLS, or"
     " redis+sentinel://:PASSWORD@HOST:PORT,HOST:PORT/NAME/0."
@@ -38,14 +38,21 @@ class Address:
                 pool = self._behind_sentinels(parts)
             else:
                 pool = ConnectionPool.from_url(url)
-            self._options = pool.connection_class(**pool.connection_kwargs)
+            if "socket_keepalive_options" in pool.connection_kwargs:
+                raise ValueError  # It is a mapping, which no URL can give.
+            self._options = pool.connection_class(**pool.connection_kwargs | _OURS)
             """What redis-py makes of the URL. This one never connects."""
         except (ValueError, TypeError, exceptions.RedisError):
             raise StoreError(_BAD_URL) from None
         self.password = self._options.password
 
     async def connect(self, primary: tuple[str, int] | None) -> RedisConnection:
-        options, connection = self._options, await self._reach(primary)
+        options = self._options
+        try:
+            connection = await self._reach(primary)
+        except (ValueError, TypeError) as error:
+            # A host name or a TLS option that is wrong is found out only now.
+            raise OSError(str(error)) from None
         try:
             if options.username:
                 await connection.call(("AUTH", options.username, options.password or ""))
