@@ -1,3 +1,5 @@
+from msgspec.structs import replace
+
 from solitaire_client.screens import start
 from tests.support.reviewed import LOST
 from tests.text.test_playing import Window, piped
@@ -31,4 +33,14 @@ async def test_a_slow_search_is_cancelled(server):
     me = Window(server.url, start.PlayAlone("forty-thieves", winnable="easy"))
     await me.hear("Looking for a winnable deal")
     await me.type("cancel", "Cancelled")
+    await me.task
+
+
+async def test_a_refusal_to_play_on_leads_back_to_the_replay(server):
+    alone = LOST["mistake"]
+    match = replace(alone, mode="live", deals=alone.deals * 2, moves=[], options={}, seed=None)
+    me = Window(server.url, start.OpenReplay(match))
+    await me.hear("Type review")
+    await me.type("play on", "A replay of")
+    me.console.feed("quit")
     await me.task

@@ -35,6 +35,7 @@ from solitaire_client.wording import (
     series_goes_on,
     share_text,
 )
+from solitaire_engine.errors import SolitaireError
 from solitaire_protocol.common import Code, RefusedError
 
 OFFER_BOT_AFTER: Final = 15.0
@@ -85,8 +86,11 @@ class TextApp:
             return None
         try:
             room = await self._find(start)
-        except RefusedError as error:
-            if not isinstance(start, starts.JoinTable):
+        except (RefusedError, SolitaireError) as error:
+            if isinstance(start, starts.OpenPractice):
+                self._say(str(error))
+                return starts.OpenReplay(start.record)
+            if not (isinstance(start, starts.JoinTable) and isinstance(error, RefusedError)):
                 raise
             return starts.OpenClub((await club_instead(self._visit, start.code, error)).id)
         if room:
