@@ -39,6 +39,9 @@ export class Room {
 	#over = false;
 	/** Why the server closed the room, once it has. @type {Wire.Closed | undefined} */
 	closed;
+	/** Whether the server saw the last socket close, and so knows that the seat is empty.
+	 * @type {Promise<boolean> | undefined} */
+	released;
 
 	/** @param {string} code @param {Wire.Join} join @param {AbortSignal} signal @param {(news: News) => void} tell */
 	constructor(code, join, signal, tell) {
@@ -139,7 +142,7 @@ export class Room {
 	}
 
 	#drop() {
-		this.#socket?.drop();
+		this.released = this.#socket?.drop();
 		this.#socket = undefined;
 		this.connected = false;
 		for (const each of this.pending.values()) each.sent = false;

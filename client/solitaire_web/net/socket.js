@@ -36,11 +36,15 @@ export function dial(path, first, take, lost) {
 		failing = true;
 		lost();
 	};
+	/** @returns {Promise<boolean>} Whether the server answered the close. */
 	function drop() {
 		failing ||= socket.readyState === WebSocket.CONNECTING;
 		socket.onopen = socket.onmessage = socket.onclose = null;
 		// A browser opens one socket to a host at a time, so one left opening would block the next.
 		socket.close();
+		return new Promise((resolve) => {
+			socket.onclose = ({ wasClean }) => resolve(wasClean);
+		});
 	}
 	return { send, drop };
 }

@@ -19,6 +19,14 @@ const GLANCE = 1000;
 /** Tabs say here which game they have sat down to. */
 const seated = new BroadcastChannel("dsol.seated");
 
+const PAUSED = "paused";
+
+/** From now on, whoever has the seat is another tab, and is not put out unasked. Until then it may
+ * be this tab's own socket, lost on a network that has gone silent. @param {string} code */
+function giveUpSeat(code) {
+	if (keptByTab.get(`sat.${code}`) === PAUSED) keptByTab.set(`sat.${code}`, "");
+}
+
 /** @param {Room} room */
 export const canPause = ({ state, seat, closed }) =>
 	Boolean(state.assisted) && state.phase === "playing" && seat !== null && !closed;
@@ -47,12 +55,12 @@ export function pausing(room, hand, signal) {
 		if (isPlayingItself(room)) return;
 		// People look elsewhere while the solver works, and leaving would lose its answer.
 		if (!asked && (!away || isAskingSolver() || isSearching())) return;
-		// The seat is given up cleanly, so whoever has it next is another tab, and is not put out unasked.
-		if (room.connected) keptByTab.set(`sat.${room.code}`, "");
+		keptByTab.set(`sat.${room.code}`, PAUSED);
 		const path = `/games/${room.snapshot.game.id}`;
 		// With no connection the server's clock has stopped already, and we cannot know when.
 		const at = room.connected && clock(room.now() - (room.state.started_at ?? 0));
 		go(url(path, { paused: shownCode(room.code), at, hidden: !asked && "yes" }), true);
+		room.released?.then((seen) => seen && giveUpSeat(room.code));
 	}
 
 	function leave() {
@@ -104,6 +112,7 @@ export function pausedPage({ query, signal }) {
 	/** @param {MessageEvent} event */
 	function onmessage({ data }) {
 		if (data !== code) return;
+		giveUpSeat(code);
 		write(words, "This game has been carried on in another tab.");
 		query.delete("at");
 		history.replaceState("", "", `?${query}`);

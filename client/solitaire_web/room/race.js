@@ -4,12 +4,13 @@ import { h } from "../lib/dom.js";
 import { keptByTab } from "../lib/kept.js";
 import { sound } from "../lib/sound.js";
 import { shake } from "../table/motion.js";
-import { ownerOf } from "../table/view.js";
+import { inferOwners, ownerOf } from "../table/view.js";
 
 /** @typedef {import("../net/room.js").Room} Room */
 /** @typedef {import("../net/room.js").News} News */
 
-/** A snapshot does not say who played a card, so this tab remembers what it has seen.
+/** A snapshot does not say who played a card, so this tab remembers what it has seen, and
+ * works out what it can of the rest.
  * Call it before the news is drawn. @param {Room} room @param {News} news */
 export function keepOwners(room, news) {
 	const view = /** @type {import("../table/view.js").View | null | undefined} */ (room.confirmed);
@@ -18,7 +19,8 @@ export function keepOwners(room, news) {
 	const saved = keptByTab.get("owners") ?? "";
 	if (news.type === "snapshot" && saved.startsWith(match))
 		view.owners = JSON.parse(saved.slice(match.length));
-	else if (news.type === "delta" && news.played?.move?.includes(" f"))
+	if (news.type === "snapshot") view.owners = inferOwners(view, room.snapshot.game);
+	if (news.type === "snapshot" || (news.type === "delta" && news.played?.move?.includes(" f")))
 		keptByTab.set("owners", match + JSON.stringify(view.owners ?? {}));
 }
 

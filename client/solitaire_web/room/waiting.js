@@ -82,33 +82,36 @@ export function waitingPanel(room, title) {
 		code && friendly && !challenged && state.seats.includes(null) && linkTo("join", code);
 	const whom = state.seats.length > 2 ? "everybody" : "a friend";
 	return h(
-		".panel.stack",
-		heading(title),
-		h("p.note", `${dotted(terms)}. ${dealsWords(state)}`),
-		h("p.note", ratingWords(state)),
-		invite && [
-			h(
-				".invitation",
-				qrCode(invite),
+		".panel.stack.waiting",
+		h(
+			".terms",
+			heading(title),
+			h("p.note", `${dotted(terms)}. ${dealsWords(state)}`),
+			h("p.note", ratingWords(state)),
+			invite && [
 				h(
-					"",
-					h("p", `Send the link to ${whom}, or read out the code.`),
-					h("b.code", shownCode(code)),
+					".invitation",
+					qrCode(invite),
+					h(
+						"",
+						h("p", `Send the link to ${whom}, or read out the code.`),
+						h("b.code", shownCode(code)),
+					),
 				),
-			),
-			h(
-				".entry",
-				h("input", { readonly: true, value: invite, "aria-label": "Invitation" }),
-				button("Copy", () => copy(invite)),
-				shareButton({ url: invite }),
-			),
-			me.private &&
-				/^(127\.|localhost$)/.test(location.hostname) &&
 				h(
-					"p.note",
-					"Only this computer can open it. To invite others, run dsol host --lan or --internet.",
+					".entry",
+					h("input", { readonly: true, value: invite, "aria-label": "Invitation" }),
+					button("Copy", () => copy(invite)),
+					shareButton({ url: invite }),
 				),
-		],
+				me.private &&
+					/^(127\.|localhost$)/.test(location.hostname) &&
+					h(
+						"p.note",
+						"Only this computer can open it. To invite others, run dsol host --lan or --internet.",
+					),
+			],
+		),
 		h(
 			"ul.seats",
 			state.seats.map((each, at) => seatRow(room, each, at)),

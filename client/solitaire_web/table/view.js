@@ -11,6 +11,31 @@ export const UNSEEN = "??";
 export const ownerOf = (view, pile, card = view.shared?.[pile]?.cards.at(-1)) =>
 	view.owners?.[`${pile} ${card}`];
 
+/** The known owners, and any more that the view proves. A seat did not play a card if all of its
+ * cards home are accounted for, or if its only copy is somewhere else.
+ * @param {View} view @param {Wire.GameInfo} game */
+export function inferOwners({ layouts, shared = {}, owners: known }, game) {
+	const owners = { ...known };
+	const home = Object.entries(shared).flatMap(([pile, { cards }]) =>
+		cards.map((card) => ({ card, key: `${pile} ${card}` })),
+	);
+	/** @param {number} seat @param {string} card */
+	function mayHavePlayed(seat, card) {
+		const played = home.filter(({ key }) => owners[key] === seat).map((each) => each.card);
+		const held = Object.values(layouts[seat].piles).flatMap(({ cards }) => cards);
+		const elsewhere = game.cards === 52 && [...played, ...held].includes(card);
+		return played.length < (layouts[seat].home ?? 0) && !elsewhere;
+	}
+	for (let found = true; found; ) {
+		found = false;
+		for (const { card, key } of home.filter(({ key }) => !(key in owners))) {
+			const seats = [...layouts.keys()].filter((seat) => mayHavePlayed(seat, card));
+			if (seats.length === 1) [owners[key], found] = [seats[0], true];
+		}
+	}
+	return owners;
+}
+
 /** A seat's piles, with the shared ones. @param {Wire.View} view @param {number} seat */
 export const pilesOf = (view, seat) => ({ ...view.layouts[seat]?.piles, ...view.shared });
 
