@@ -40,7 +40,7 @@ SPY = """() => {
     const { start } = OscillatorNode.prototype, { animate } = Element.prototype;
     OscillatorNode.prototype.start = function (at) { notes++; start.call(this, at) };
     Element.prototype.animate = function (frames, timing) {
-        if (frames.transform) moved.push(this.className);
+        if ((frames[0] ?? frames).transform) moved.push(this.className);
         return animate.call(this, frames, timing);
     };
 }"""

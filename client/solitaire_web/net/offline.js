@@ -13,7 +13,7 @@ export const inReach = () => answered && navigator.onLine;
 /** @param {boolean} reached */
 export function noteReach(reached) {
 	answered = reached;
-	if (!line.isConnected) document.body.append(line);
+	if (!line.isConnected) document.body.prepend(line);
 	write(line, reached || navigator.onLine ? "" : "You are offline. Reconnecting…");
 }
 

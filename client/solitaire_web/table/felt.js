@@ -25,7 +25,8 @@ const TWO_LINES = 24;
 const FINGER = 20;
 
 export class Felt {
-	node = h(".felt", { role: "group", "aria-label": "The table" });
+	#cards = h(".cards");
+	node = h(".felt", { role: "group", "aria-label": "The table" }, this.#cards);
 	/** The near seat's piles by name, and another's with a `~` for each seat that it is on from there.
 	 * @type {Map<string, Place>} */
 	places = new Map();
@@ -138,7 +139,8 @@ export class Felt {
 				`${mine ? "button" : ""}.slot.${pile.kind}${pile.takes ? ".takes" : ""}`,
 				{ "data-pile": key, role: !mine && "img" },
 				picture(
-					pile.kind === "stock" && svg("path", { d: "M72 76a23 23 0 11-5-22m2-13v15H54" }),
+					pile.kind === "stock" &&
+						svg("path", { class: "arrow", d: "M72 76a23 23 0 11-5-22m2-13v15H54" }),
 					ranked && svg("text", { x: 50, y: pile.suit ? 60 : 88 }),
 					pile.suit && pip(pile.suit, 50, 94, 42),
 				),
@@ -227,6 +229,7 @@ export class Felt {
 		);
 		/** @type {Piece[]} */
 		const loose = [];
+		/** @type {{place: Place, at: number, card: string, common: boolean, order: number}[]} */
 		let wanted = [];
 		for (const place of this.places.values()) {
 			const { cards = [], down = 0 } = piles[place.seat][place.pile.name] ?? {};
@@ -239,15 +242,18 @@ export class Felt {
 					(cards[at] === UNSEEN && (at < down || place.pile.kind !== "tableau")));
 			const first = place.pieces.findIndex((piece, at) => !stays(piece, at));
 			if (first >= 0) loose.push(...place.pieces.splice(first).reverse());
+			if (first >= 0 || cards.length > place.pieces.length) this.raise(this.#stirred(place));
 			for (const [at, card] of cards.entries()) {
 				if (place.pieces[at]) place.pieces[at].card = card;
-				else wanted.push({ place, at, card, common, layer: ++this.#layer });
+				else wanted.push({ place, at, card, common, order: wanted.length });
 			}
 		}
+		const lowest = this.#layer + 1;
+		this.#layer += wanted.length;
 		// Seats claim their own cards before the shared piles do, and exact cards before unseen ones.
 		wanted.sort((a, b) => Number(a.common) - Number(b.common));
 		for (const exact of [true, false])
-			wanted = wanted.filter(({ place, at, card, common, layer }) => {
+			wanted = wanted.filter(({ place, at, card, common, order }) => {
 				const found = loose.findIndex(
 					(piece) => (common || piece.seat === place.seat) && (!exact || piece.card === card),
 				);
@@ -261,10 +267,17 @@ export class Felt {
 				place.pieces[at] = Object.assign(piece, { card, arriving: common && top && !bare });
 				place.shown = undefined;
 				if (place.pile.kind === "foundation") this.#sounds.add("home");
-				piece.node.style.zIndex = String(layer);
+				piece.node.style.zIndex = String(lowest + order);
 				return false;
 			});
 		for (const { node } of loose) node.remove();
+	}
+
+	/** The cards that may turn over or shift when a pile changes. They are raised beforehand, since
+	 * the browser paints again all that lies above a moving card. @param {Place} place */
+	#stirred({ pile, pieces }) {
+		if (pile.kind === "waste") return this.game.fan > 1 ? pieces.slice(-this.game.fan) : [];
+		return pile.kind === "tableau" ? pieces.slice(-1).filter(({ up }) => !up) : [];
 	}
 
 	/** Puts pieces above all others. @param {Piece[]} pieces */
@@ -310,25 +323,25 @@ export class Felt {
 		const [left, top] = [x, y];
 		for (const [at, piece] of pieces.entries()) {
 			const step = (steps[at] ?? 0) * squeeze;
-			const buried = !step && at < count - 3;
 			const classes = {
 				up: Boolean(isUp(at)),
-				large: w >= LARGE,
-				tiny: w < TINY && !step && this.plates.some(Boolean),
-				buried,
-				edge: axis === "x" && step > 0,
-				dim: ((covered || discards) && isUp(at)) || (open && (at < down || (!shows(at) && !strip))),
+				buried: !step && at < count - 3,
+				dim: Boolean(
+					((covered || discards) && isUp(at)) || (open && (at < down || (!shows(at) && !strip))),
+				),
 			};
+			const [large, edge] = [w >= LARGE, axis === "x" && step > 0];
+			const tiny = w < TINY && !step && this.plates.some(Boolean);
 			// A card's index shrinks to fit the part of it that shows.
-			const fit = Math.min(classes.large || classes.edge ? 0.78 : 1, step ? step / w / 0.4 : 1);
+			const fit = Math.min(large || edge ? 0.78 : 1, step ? step / w / 0.4 : 1);
 			if (piece.up === !classes.up) {
 				flip(piece);
 				if (!place.far) this.#sounds.add("flip");
 			}
 			const from = piece.arriving && this.#origin(piece, place);
 			Object.assign(piece, { x: Math.round(x), y: Math.round(y), w, up: classes.up });
-			dress(piece, classes, Math.max(0.5, fit));
-			if (!piece.node.isConnected) this.node.append(piece.node);
+			dress(piece, classes, { large, edge, tiny, fit: Math.round(100 * Math.max(0.5, fit)) / 100 });
+			if (!piece.node.isConnected) this.#cards.append(piece.node);
 			if (from) fly(piece, from);
 			piece.arriving = false;
 			if (axis === "x") x += step;

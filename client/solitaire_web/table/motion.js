@@ -9,15 +9,22 @@ import { face } from "./cards.js";
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const EASE = "cubic-bezier(0.2, 0.7, 0.3, 1)";
+/** As long as a card's transition in cards.css. */
+const SLIDE = 220;
+const FLIP = 150;
 /** From the first card of a deal leaving to the last. */
 const DEAL_OVER = 560;
 const DEAL_FLIGHT = 200;
 const FAR_FLIGHT = 420;
 const THROWN = 20;
+const THROW_EVERY = 45;
+const THROW_FLIGHT = 1500;
 
-/** @param {Piece} piece */
+/** It holds still at the end, to stop in the same frame as the card that slides with it.
+ * @param {Piece} piece */
 export function flip({ node }) {
-	if (!calm.matches) node.animate({ scale: ["0.1 1", "1"] }, 150);
+	const frames = { scale: ["0.1 1", "1", "1"], offset: [0, FLIP / SLIDE, 1] };
+	if (!calm.matches) node.animate(frames, SLIDE);
 }
 
 /** @param {Piece[]} pieces */
@@ -45,30 +52,40 @@ export function fly(piece, from) {
 	flight.onfinish = flight.oncancel = () => node.classList.remove("flying");
 }
 
-/** Deals one seat's pieces in this order. @param {Piece[]} pieces @param {Point} from */
+/** Deals one seat's pieces in this order. The browser regroups its layers whenever an animation
+ * starts or ends, so they all run together, and each waits within its keyframes.
+ * @param {Piece[]} pieces @param {Point} from */
 export function deal(pieces, from) {
 	if (calm.matches) return [];
-	return pieces.map((piece, at) =>
-		piece.node.animate(
-			{ transform: [offset(piece, from), "none"], opacity: [0, 1, 1, 1, 1] },
-			{
-				duration: DEAL_FLIGHT,
-				delay: (DEAL_OVER * at) / pieces.length,
-				easing: "ease-out",
-				fill: "backwards",
-			},
-		),
-	);
+	const duration = DEAL_OVER + DEAL_FLIGHT;
+	return pieces.map((piece, at) => {
+		/** @param {number} part How far through its flight the card is. */
+		const when = (part) => ((DEAL_OVER * at) / pieces.length + DEAL_FLIGHT * part) / duration;
+		const waiting = { transform: offset(piece, from), opacity: 0 };
+		const landed = { transform: "none", opacity: 1 };
+		return piece.node.animate(
+			[
+				waiting,
+				{ ...waiting, offset: when(0), easing: "ease-out" },
+				{ opacity: 1, offset: when(0.16) },
+				{ ...landed, offset: when(1) },
+				landed,
+			],
+			duration,
+		);
+	});
 }
 
-/** Throws cards over the whole window, from its lower corners. They take no taps.
+/** Throws cards over the whole window, from its lower corners. They take no taps. As in a deal, the
+ * animations all run together.
  * @param {HTMLElement} page */
 export function celebrate(page) {
 	if (calm.matches || document.hidden) return;
 	const layer = h(".celebration", { "aria-hidden": "true" });
 	const [width, height] = [innerWidth, innerHeight];
+	const duration = (THROWN - 1) * THROW_EVERY + THROW_FLIGHT;
 	const flights = Array.from({ length: THROWN }, (_, at) => {
-		const node = layer.appendChild(h(".card.up", face("AKQJT"[at % 5] + "SHCD"[at % 4], false)));
+		const node = layer.appendChild(h(".card.up", face("AKQJT"[at % 5] + "SHCD"[at % 4])));
 		const way = at % 2 ? -1 : 1;
 		const reach = way * width * (0.35 + 0.65 * Math.random());
 		const rise = height * (0.6 + 0.4 * Math.random());
@@ -76,9 +93,13 @@ export function celebrate(page) {
 		const arc = Array.from({ length: 17 }, (_, step) => {
 			const t = step / 16;
 			const [x, y] = [(at % 2) * width + reach * t - 24, height + 20 - 4 * rise * t * (1 - t)];
-			return `translate(${x}px, ${y}px) rotate(${spin * t}deg)`;
+			return {
+				transform: `translate(${x}px, ${y}px) rotate(${spin * t}deg)`,
+				offset: (at * THROW_EVERY + t * THROW_FLIGHT) / duration,
+			};
 		});
-		return node.animate({ transform: arc }, { duration: 1500, delay: at * 45, fill: "both" });
+		const frames = [{ ...arc[0], offset: 0 }, ...arc, { ...arc[16], offset: 1 }];
+		return node.animate(frames, { duration, fill: "both" });
 	});
 	flights[THROWN - 1].onfinish = () => layer.remove();
 	page.append(layer);
