@@ -94,8 +94,14 @@ async def test_codes_and_links_are_read_as_people_paste_them(server, visit):
         await turn_to(page, "/")
         await enter(page, BOX, "AAA-AAA")
         await sees(page, "No table has that code.")
-        await enter(page, BOX, "http://elsewhere.test/join/AAA-AAA")
-        await expect(heading(page, "That link is for another server")).to_be_visible()
+        for path in ("/join/AAA-AAA?key=theirs", "/sign-in#AAAA-AAAA", "/club/AAAA", "/games/golf"):
+            await page.keyboard.press("Escape")
+            await enter(page, BOX, f"See http://elsewhere.test{path}.")
+            away = page.get_by_role("link", name="Go to http://elsewhere.test")
+            await expect(away).to_have_attribute("href", f"http://elsewhere.test{path}")
+        assert "theirs" not in await page.evaluate("JSON.stringify(localStorage)")
+        await press(page, "It is this server, by another address")
+        await expect(page).to_have_url(site(server) + "/games/golf")
 
 
 async def test_a_public_row_stays_put_while_aimed_at_and_back_frees_a_seat(server, visit):

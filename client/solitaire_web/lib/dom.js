@@ -144,7 +144,7 @@ export const figures = (named) =>
 	);
 
 /** A tap this soon after something appears or moves was meant for what was there before. */
-const SETTLE = 600;
+export const SETTLE = 600;
 
 /** Keeps taps off something that has just appeared or moved. @param {Element} node */
 export function settle(node) {

@@ -3,9 +3,8 @@
 // An element that is kept keeps its first handlers, so they may use only its `data-key`, its
 // ancestors' and state that they read when called.
 
-import { h } from "./dom.js";
+import { h, SETTLE } from "./dom.js";
 
-const SETTLE = 600;
 /** Attributes that the player or the router set. */
 const OWN = /^(open|tabindex|data-moved)$/;
 

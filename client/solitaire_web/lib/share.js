@@ -1,6 +1,7 @@
-// The device's share sheet. Browsers offer it only over HTTPS, so Copy always stands beside it.
+// Sending things out of the page: by the share sheet, or as a file.
+// Browsers offer the sheet only over HTTPS, so Copy always stands beside it.
 
-import { button, copy } from "./dom.js";
+import { button, copy, h } from "./dom.js";
 
 /** None where there is no share sheet. @param {{url: string} | {text: string}} what */
 export function shareButton(what, label = "Share", look = ".main") {
@@ -14,4 +15,11 @@ export function shareButton(what, label = "Share", look = ".main") {
 		}
 	}
 	return "share" in navigator ? button(label, share, look) : null;
+}
+
+/** @param {string} name @param {string[]} parts @param {string} type */
+export function saveFile(name, parts, type) {
+	const href = URL.createObjectURL(new Blob(parts, { type }));
+	h("a", { href, download: name }).click();
+	setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

@@ -138,6 +138,9 @@ export function resultWords(
 	};
 }
 
+/** @param {{won: number, lost: number, drawn: number}} score */
+export const tally = ({ won, lost, drawn }) => `${won}–${lost}–${drawn}`;
+
 /** @param {string} typed */
 export const plainCode = (typed) =>
 	typed

@@ -15,8 +15,10 @@ import {
 } from "../lib/dom.js";
 import { discardIdentity, storedToken } from "../lib/identities.js";
 import { kept } from "../lib/kept.js";
+import { whereItLeads } from "../lib/links.js";
 import { go, refresh } from "../lib/router.js";
-import { plainCode } from "../lib/words.js";
+import { saveFile } from "../lib/share.js";
+import { plainCode, shownCode } from "../lib/words.js";
 import { ask, connect, me, reconnect, signInWith, token } from "../net/lobby.js";
 import { qrCode } from "../room/qr.js";
 import { shell } from "./shell.js";
@@ -26,9 +28,6 @@ const LOOK_EVERY = 1500;
 const ASK_AGAIN_AFTER = 5 * 86400000;
 
 const listDevices = () => ask("devices", { type: "ask_devices" });
-
-/** @param {string} code */
-const grouped = (code) => code.match(code.length % 4 ? /.{1,3}/g : /.{4}/g)?.join("-") ?? "";
 
 /** @param {number} when */
 const day = (when) => new Date(when).toLocaleDateString(undefined, { dateStyle: "medium" });
@@ -47,13 +46,6 @@ function slowButton(text, work, look = "") {
 	return button(text, once, look);
 }
 
-/** @param {string} name @param {string[]} parts @param {string} type */
-function saveFile(name, parts, type) {
-	const href = URL.createObjectURL(new Blob(parts, { type }));
-	h("a", { href, download: name }).click();
-	setTimeout(() => URL.revokeObjectURL(href), 60000);
-}
-
 /** @param {string} typed A code of either kind, or a link that ends in one. */
 async function signIn(typed) {
 	await signInWith(plainCode(typed.split("#").at(-1) ?? "").slice(0, 64));
@@ -64,7 +56,7 @@ async function signIn(typed) {
 async function addDevice() {
 	const known = (await listDevices()).devices.map(({ id }) => id);
 	const answer = await ask("code", { type: "new_code" });
-	const [code, ends] = [grouped(answer.code), Date.now() + (answer.lasts_ms ?? 0)];
+	const [code, ends] = [shownCode(answer.code), Date.now() + (answer.lasts_ms ?? 0)];
 	const address = `${location.origin}/sign-in#${code}`;
 	const shown = sheet(
 		"Add a device",
@@ -87,7 +79,7 @@ async function addDevice() {
 }
 
 async function showRecoveryCode() {
-	const code = grouped((await ask("code", { type: "new_code", recovery: true })).code);
+	const code = shownCode((await ask("code", { type: "new_code", recovery: true })).code);
 	const note = `Double Solitaire recovery code for ${me.player?.name}\n${location.origin}/sign-in#${code}\n`;
 	const here = location.href;
 	sheet(
@@ -163,7 +155,7 @@ function askToDelete() {
 const box = (title, ...parts) => h(".box.stack.narrow", h("h2", title), ...parts);
 
 const codeEntry = (value = "") =>
-	entry("Your code", "Sign in", signIn, {
+	entry("Your code", "Sign in", (typed) => whereItLeads(typed, () => signIn(typed)), {
 		value,
 		autocapitalize: "characters",
 		spellcheck: "false",

@@ -3,7 +3,8 @@
 import { button, form, grid, h, link, Refusal, sheet } from "../lib/dom.js";
 import { kept, keptByTab } from "../lib/kept.js";
 import { url } from "../lib/router.js";
-import { clock, counted, dated, dotted, MODES, plainCode, shownCode } from "../lib/words.js";
+import { saveFile } from "../lib/share.js";
+import { clock, counted, dated, dotted, MODES, plainCode, shownCode, tally } from "../lib/words.js";
 import { ask, catalogue, gameName } from "../net/lobby.js";
 import { openRoom } from "../room/open.js";
 import { linkTo } from "../room/toolbar.js";
@@ -18,9 +19,6 @@ const INVITE = "Anyone who opens this link can join the club.";
 
 /** @param {string[]} names */
 const versus = (names) => names.flatMap((name, at) => [at > 0 && " v ", h("bdi", name)]);
-
-/** @param {{won: number, lost: number, drawn: number}} score */
-const tally = ({ won, lost, drawn }) => `${won}–${lost}–${drawn}`;
 
 /** With no name, the table is for any member. @param {string} club @param {string} [name] */
 async function offerMatch(club, name) {
@@ -137,7 +135,11 @@ const pastWinners = ({ winners }) =>
 		"Past winners",
 		rowList(
 			winners.map(({ name, period, title, game, points }) =>
-				listRow(period + name, h("bdi", name), dotted(title, gameName(game), `${points} points`)),
+				listRow(
+					period + name,
+					h("bdi", name),
+					dotted(title, gameName(game), counted(points, "point")),
+				),
 			),
 			"None yet. Each week and month goes to whoever leads when it closes.",
 		),
@@ -152,9 +154,7 @@ function saveCsv({ period, game, entries }) {
 		return `${[period, game, rank, cell, points, played, won, ms]}\r\n`;
 	});
 	const head = "\ufeffperiod,game,rank,name,points,played,won,ms\r\n";
-	const href = URL.createObjectURL(new Blob([head, ...rows], { type: "text/csv" }));
-	h("a", { href, download: `${game}-${period}.csv` }).click();
-	URL.revokeObjectURL(href);
+	saveFile(`${game}-${period}.csv`, [head, ...rows], "text/csv");
 }
 
 /** The standings for a period that the reader chooses. @param {string} id @param {() => void} redraw */

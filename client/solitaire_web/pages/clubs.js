@@ -2,6 +2,7 @@
 
 import { button, entry, form, h, icon, link, Refusal } from "../lib/dom.js";
 import { kept } from "../lib/kept.js";
+import { whereItLeads } from "../lib/links.js";
 import { go, refresh } from "../lib/router.js";
 import { counted, dotted, plainCode, shownCode } from "../lib/words.js";
 import { ask, catalogue, connect, gameName, isNamed, me, takeName } from "../net/lobby.js";
@@ -67,7 +68,9 @@ async function overview() {
 		h("button.button.main", "Create the club"),
 	);
 	const join = (/** @type {string} */ typed) =>
-		go(`/club/${shownCode(plainCode(typed.match(/\/club\/([^/?#\s]+)/)?.[1] ?? typed))}`);
+		whereItLeads(typed, () =>
+			go(`/club/${shownCode(plainCode(typed.match(/\/club\/([^/?#\s]+)/)?.[1] ?? typed))}`),
+		);
 	return shell(
 		h("h1", "Clubs"),
 		clubs.length > 0 && h(".tiles", clubs.map(clubTile)),

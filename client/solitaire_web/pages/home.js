@@ -1,7 +1,8 @@
 // The first page.
 
 import { guideOffer } from "../guide/offer.js";
-import { button, entry, h, icon, link, sheet, toast } from "../lib/dom.js";
+import { button, entry, h, icon, link, toast } from "../lib/dom.js";
+import { foreignLink, whereItLeads } from "../lib/links.js";
 import { go, refresh, url } from "../lib/router.js";
 import { plainCode, shownCode, unpunctuated } from "../lib/words.js";
 import { keepKey } from "../net/hello.js";
@@ -17,25 +18,22 @@ import { shell, tile } from "./shell.js";
 const STALE_AFTER = 30000;
 const GAMES_SHOWN = 8;
 const LINK =
-	/(https?:\/\/[^/\s]+)?(\/(join|watch|replay|review|games|daily|club|tournament)\b\/?([^/?#\s]*)\S*)/;
+	/(?:https?:\/\/[^/\s]+)?(\/(join|watch|replay|review|games|daily|club|tournament)\b\/?([^/?#\s]*)\S*)/;
 /** Letters in a code. A deal's is as long as a watch code, so a table is looked for first. */
 const [DEAL_LENGTH, TOURNAMENT_LENGTH, CLUB_LENGTH, RECORD_LENGTH] = [8, 9, 12, 16];
 
 /** @param {string} typed A code of any kind, or a link, perhaps within a sentence. */
 async function follow(typed) {
-	if (!me.player) keepKey(typed);
+	if (!me.player && !foreignLink(typed)) keepKey(typed);
 	const [signIn] = typed.match(/\/sign-in#[\w-]+/) ?? [];
-	if (signIn) return go(signIn);
-	const [, origin = location.origin, path, page, rest = typed] = typed.match(LINK) ?? [];
-	if (page && page !== "join" && page !== "watch") return go(unpunctuated(path));
+	if (signIn) return whereItLeads(typed, () => go(signIn));
+	const [, path, page, rest = typed] = typed.match(LINK) ?? [];
+	if (page && page !== "join" && page !== "watch")
+		return whereItLeads(typed, () => go(unpunctuated(path)));
 	const code = plainCode(rest);
 	const table = await lookUp(code);
 	if (table) go(`/${page ?? (code === table.watch_code ? "watch" : "join")}/${shownCode(code)}`);
-	else if (origin !== location.origin)
-		sheet(
-			"That link is for another server",
-			link(`Go to ${origin}`, origin + unpunctuated(path), ".button.main.wide"),
-		);
+	else if (foreignLink(typed)) whereItLeads(typed, null);
 	else if (!page && code.length === DEAL_LENGTH) go(url("/games", { deal: shownCode(code) }));
 	else if (!page && code.length === RECORD_LENGTH) go(`/replay/${code}`);
 	else if (!page && code.length === CLUB_LENGTH) go(`/club/${shownCode(code)}`);

@@ -2,7 +2,7 @@
 
 import { figures, grid, h, link } from "../lib/dom.js";
 import { url } from "../lib/router.js";
-import { capital, counted, dated, dotted, ordinal, signed } from "../lib/words.js";
+import { capital, counted, dated, dotted, ordinal, signed, tally } from "../lib/words.js";
 import { ask, catalogue, gameName, me, refreshMe } from "../net/lobby.js";
 import { settings } from "./settings.js";
 import { noRows, pageIn, pager, peopleOrBots, playerLink, replayLink, shell } from "./shell.js";
@@ -10,9 +10,6 @@ import { statisticsOf } from "./statistics.js";
 
 /** @param {Wire.Player} player */
 const rating = ({ rating, provisional }) => `${rating}${provisional ? "?" : ""}`;
-
-/** @param {Wire.Score} score */
-const tally = ({ won, lost, drawn }) => `${won}–${lost}–${drawn}`;
 
 /** @type {import("../lib/router.js").Page} */
 export async function ladder({ query }) {

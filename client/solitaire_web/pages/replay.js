@@ -20,7 +20,7 @@ import { chart } from "../table/chart.js";
 import { isCrowded } from "../table/crowded.js";
 import { Felt } from "../table/felt.js";
 import { keyOf } from "../table/keys.js";
-import { apply } from "../table/view.js";
+import { viewsAfter } from "../table/view.js";
 
 const LONGEST_PAUSE = 2000;
 /** A bare "draw" would read as the result. @type {Record<string, string>} */
@@ -72,8 +72,7 @@ export async function replay({ arg, signal }) {
 	const match = seats > 1;
 	const rounds = inRounds(game);
 	const names = view.layouts.map((_, seat) => record.names?.[seat] || `Seat ${seat + 1}`);
-	const views = [view];
-	for (const event of events) views.push(apply(views[views.length - 1], event));
+	const views = viewsAfter(view, events);
 	const times = [
 		0,
 		...(record.moves ?? []).map(

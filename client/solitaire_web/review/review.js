@@ -9,7 +9,7 @@ import { scoreboard } from "../room/scoreboard.js";
 import { isCrowded } from "../table/crowded.js";
 import { Felt } from "../table/felt.js";
 import { keyOf } from "../table/keys.js";
-import { apply } from "../table/view.js";
+import { viewsAfter } from "../table/view.js";
 import { arrowsOn } from "./arrows.js";
 import { findings, markedChart } from "./findings.js";
 import { canPlayOn, playOn } from "./practice.js";
@@ -69,13 +69,6 @@ export function review({ arg, query, signal }) {
 	return page;
 }
 
-/** @param {Wire.View} first @param {Wire.Played[]} events */
-function viewsAfter(first, events) {
-	const views = [first];
-	for (const event of events) views.push(apply(views[views.length - 1], event));
-	return views;
-}
-
 /** The card that a match's mark is about, as a move with no target, or else the move made.
  * @param {Wire.ReviewAnswer} answer @param {Wire.Mark} mark @param {Wire.View} view */
 function markedMove({ review, events = [] }, mark, view) {
@@ -114,10 +107,11 @@ function reviewed(page, id, answer, signal) {
 		"aria-label": "Move",
 	});
 	const watching = tool("play", "Watch win", () => watch(!timer));
-	const practice = tool("games", "Play on", () => playOn(id, position(), seat));
+	const practice = tool("games", "Play on", () => playOn(id, position(), player()));
 	let [line, at, timer] = [played, 0, 0];
 	/** @type {Wire.Mark | undefined} */
 	let marked;
+	const player = () => (mode === "race" ? felt.near : seat);
 	/** Where the real game stands. A win leaves it at the turning point. */
 	const position = () => (line === win ? (turning ?? 0) : at);
 
@@ -159,7 +153,7 @@ function reviewed(page, id, answer, signal) {
 		}
 		status.ariaLive = timer ? "off" : "polite";
 		slider.value = String(position());
-		practice.toggleAttribute("disabled", !canPlayOn(record, position(), seat));
+		practice.toggleAttribute("disabled", !canPlayOn(record, position(), player()));
 		notes.choose(mark);
 	}
 

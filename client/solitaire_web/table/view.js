@@ -100,3 +100,10 @@ export function guess(view, seat, move, game) {
 		steps: [carry(source, target, cards)],
 	});
 }
+
+/** @param {Wire.View} first @param {Wire.Played[]} events */
+export function viewsAfter(first, events) {
+	const views = [first];
+	for (const event of events) views.push(apply(views[views.length - 1], event));
+	return views;
+}
