@@ -18,7 +18,7 @@ from solitaire_protocol.common import Code, RefusedError
 GUEST: Final = "guest"
 
 
-class Connections:
+class ServerClients:
     def __init__(self, notify: Callable[[str], object], bot: bool, patience: float | None) -> None:
         self.keys: dict[str, str | None] = {}
         """What each server asks of new players."""

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from solitaire_client.home import identities, private
 from solitaire_client.home.choice import PRIVATE, choose_server, remember_server
-from solitaire_client.home.connections import GUEST, Connections
+from solitaire_client.home.connections import GUEST, ServerClients
 from solitaire_client.home.folder import HomeError, locked
 from solitaire_client.home.identities import PLAYER, Identity, login_name, server_key, short
 from solitaire_client.library.address import (
@@ -62,7 +62,7 @@ class Visit:
         """Is told of the user's connection to a server whenever it is used, and when it ends."""
         self._name = name or os.environ.get("DSOL_NAME") or None
         self._bot = bot
-        self._connections = Connections(lambda news: self.notify(news), bot, patience)
+        self._connections = ServerClients(lambda news: self.notify(news), bot, patience)
         self._connections.keys[self.server] = key
         self._gateway: Gateway | None = None
 

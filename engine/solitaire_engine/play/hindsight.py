@@ -10,7 +10,7 @@ from solitaire_engine.play.waste import waste_cards
 from solitaire_engine.view import Layout, Pile
 
 
-class Missed(NamedTuple):
+class MissedMoves(NamedTuple):
     """Moves that would have made progress."""
 
     moves: tuple[Move, ...]
@@ -25,15 +25,15 @@ class Blocked(NamedTuple):
     face_down: bool
 
 
-def hindsight(table: Table, seat: int) -> Missed | Blocked | None:
+def hindsight(table: Table, seat: int) -> MissedMoves | Blocked | None:
     rules, layout = table.rules, _revealed(table, seat, STOCK)
     # The search tries the stock first, but a card in plain view is the one to point out.
     for move in rules.legal(table.view.layout(seat)):
         if move.target in rules.foundations and move.source not in rules.foundations:
-            return Missed((move,))
+            return MissedMoves((move,))
     way = way_on(rules, layout)
     if way.moves:
-        return Missed(way.moves)
+        return MissedMoves(way.moves)
     if not (way.dead and rules.in_order):
         return None
     layout = _revealed(table, seat, *table.deals[seat])

@@ -117,14 +117,14 @@ class Connection(asyncio.Protocol):
 
     def hang_up(self, within: float = CLOSE_WITHIN) -> None:
         if not self.transport.is_closing():
-            Closing(self, within)
+            ClosingConnection(self, within)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.connections.remove(self)
 
 
-class Closing(Connection):
-    """Writes no more, and lets the peer close. Closing with the peer's data unread would reset
+class ClosingConnection(Connection):
+    """Writes no more, and lets the peer close. ClosingConnection with the peer's data unread would reset
     the connection, which can destroy our last words."""
 
     __slots__ = ("_discarded",)

@@ -2,7 +2,7 @@
 
 from solitaire_engine.cards import label
 from solitaire_engine.moves import DRAW, STOCK, WASTE, Move, is_foundation, pile_words
-from solitaire_engine.play.hindsight import Blocked, Missed, hindsight
+from solitaire_engine.play.hindsight import Blocked, MissedMoves, hindsight
 from solitaire_protocol.room import Hindsight
 from solitaire_server.rooms.result import Result
 
@@ -17,14 +17,14 @@ def hindsight_of(result: Result) -> tuple[Hindsight, ...]:
         found = hindsight(match.table, seat)
         if isinstance(found, Blocked):
             told.append(Hindsight(seat, _blocked_words(found), found.card, found.pile))
-        elif isinstance(found, Missed):
+        elif isinstance(found, MissedMoves):
             first = next((move for move in found.moves if move != DRAW), DRAW)
             moves = tuple(map(str, found.moves))
             told.append(Hindsight(seat, _missed_words(found), first.card, first.source, moves))
     return tuple(told)
 
 
-def _missed_words(missed: Missed) -> str:
+def _missed_words(missed: MissedMoves) -> str:
     steps = [_move_words(move) for move in missed.moves if move != DRAW]
     if not steps:
         return "You could still have drawn."

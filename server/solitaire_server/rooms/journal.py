@@ -46,7 +46,7 @@ class Journal:
         self.listeners = tuple(listeners)
         self.wants_legal = tuple(n for n in self.wants_legal if n != place) + (place,) * legal
 
-    def write(self, entry: log.Entry) -> None:
+    def write(self, entry: log.LogEntry) -> None:
         """Applies an entry that is no move, and the ending that it brings about. Raises if it is
         not allowed."""
         room, match, staying = self.room, self.room.playing, self.room.staying
@@ -131,7 +131,7 @@ class Journal:
         for seat, listener in zip((*range(len(staying)), None), self.listeners, strict=True):
             self.send(messages.snapshot(self.room, seat, now), listener)
 
-    def _apply(self, entry: log.Entry) -> Delta:
+    def _apply(self, entry: log.LogEntry) -> Delta:
         room = self.room
         room.apply(entry)
         seat, id = (

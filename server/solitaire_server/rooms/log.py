@@ -29,12 +29,12 @@ class Occupant(Struct, frozen=True, array_like=True, gc=False):
         return Rating(self.mu, self.sigma, self.matches)
 
 
-class Entry(Struct, frozen=True, array_like=True, gc=False):
+class LogEntry(Struct, frozen=True, array_like=True, gc=False):
     at: int
     """Milliseconds on the room's clock."""
 
 
-class SeatEntry(Entry, frozen=True):
+class SeatEntry(LogEntry, frozen=True):
     """Something that a seat did: by the command `id`, or with 0, by the server's hand."""
 
     seat: int
@@ -80,24 +80,24 @@ class Removed(SeatEntry, frozen=True, tag=8):
     guest: int = 1
 
 
-class Seated(Entry, frozen=True, tag=9):
+class Seated(LogEntry, frozen=True, tag=9):
     seat: int
     occupant: Occupant
 
 
-class Arrived(Entry, frozen=True, tag=10):
+class Arrived(LogEntry, frozen=True, tag=10):
     seat: int
 
 
-class Away(Entry, frozen=True, tag=11):
+class Away(LogEntry, frozen=True, tag=11):
     seat: int
 
 
-class Left(Entry, frozen=True, tag=12):
+class Left(LogEntry, frozen=True, tag=12):
     seat: int
 
 
-class Dealt(Entry, frozen=True, tag=13):
+class Dealt(LogEntry, frozen=True, tag=13):
     """Seats that are empty or left are dropped, and the rest close up."""
 
     seed: bytes
@@ -105,28 +105,28 @@ class Dealt(Entry, frozen=True, tag=13):
     decks: tuple[int, ...] = ()
 
 
-class Stuck(Entry, frozen=True, tag=14):
+class Stuck(LogEntry, frozen=True, tag=14):
     pass
 
 
-class Ended(Entry, frozen=True, tag=15):
+class Ended(LogEntry, frozen=True, tag=15):
     cause: str
     winner: int | None
 
 
-class Resumed(Entry, frozen=True, tag=16):
+class Resumed(LogEntry, frozen=True, tag=16):
     """The room came back from its log, with no sockets. `lost` is time that it does not count."""
 
     lost: int
 
 
-class ClockStepped(Entry, frozen=True, tag=17):
+class ClockStepped(LogEntry, frozen=True, tag=17):
     """The time of day jumped by `ms`, and the room's clock did not."""
 
     ms: int
 
 
-class Forfeited(Entry, frozen=True, tag=18):
+class Forfeited(LogEntry, frozen=True, tag=18):
     """The seat was away too long, and the others play on."""
 
     seat: int
@@ -141,7 +141,7 @@ class Started(SeatEntry, frozen=True, tag=20):
     """The host will wait for nobody who is not here."""
 
 
-class Helped(Entry, frozen=True, tag=30):
+class Helped(LogEntry, frozen=True, tag=30):
     """The solver said whether the game could be won."""
 
 

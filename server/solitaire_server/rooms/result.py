@@ -10,7 +10,7 @@ from solitaire_server.ratings import Rating, rate
 from solitaire_server.rooms.header import Header
 from solitaire_server.rooms.log import Occupant
 from solitaire_server.rooms.room import Room
-from solitaire_server.rooms.series import Standing
+from solitaire_server.rooms.series import SeriesState
 
 
 class Placing(Struct, frozen=True):
@@ -50,7 +50,7 @@ class Result(Struct, frozen=True):
     ms: int
     placings: tuple[Placing, ...]
     decks: tuple[int, ...]
-    series: Standing
+    series: SeriesState
     helped: bool = False
 
 

@@ -66,7 +66,7 @@ class Room:
         self.seed, self.origin = b"", ""
         self.decks: tuple[int, ...] = ()
         self.next_deal = "new"
-        self.series = series.Standing()
+        self.series = series.SeriesState()
         self.dealt_seq = 0
         self.progress_seq = 0
         self.stuck = self.helped = False
@@ -141,7 +141,7 @@ class Room:
         now = wall - self.epoch
         return now if now > self.at else self.at
 
-    def apply(self, entry: log.Entry) -> None:
+    def apply(self, entry: log.LogEntry) -> None:
         """Raises, and changes nothing, if the rules do not allow the entry."""
         if type(entry) is log.Moved:
             self.play(entry, parse_move(entry.move))
@@ -165,7 +165,7 @@ class Room:
             seat.accept(entry.id, played.move)
         return played
 
-    def _apply_other(self, entry: log.Entry) -> None:
+    def _apply_other(self, entry: log.LogEntry) -> None:
         at = entry.at
         match entry:
             case (
@@ -283,7 +283,7 @@ class Room:
             self.match.open_with(self.header.opening, entry.at)
         self.matches += 1
         self.ending = self.shown_result = None
-        self.series, self.next_deal, self._starts_short = series.Standing(), "new", False
+        self.series, self.next_deal, self._starts_short = series.SeriesState(), "new", False
         self.progress_seq = self.dealt_seq = self.seq + 1
 
     def _end(self, ending: Ending, at: int) -> None:

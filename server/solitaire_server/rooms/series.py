@@ -6,7 +6,7 @@ from solitaire_engine.play.match import Ending, Match
 from solitaire_server.rooms.header import Header
 
 
-class Standing(NamedTuple):
+class SeriesState(NamedTuple):
     """A series that is `over` with no `winner` is drawn."""
 
     over: bool = False
@@ -26,16 +26,16 @@ def points_for(match: Match, ending: Ending) -> list[int]:
     return points
 
 
-def standing(header: Header, wins: list[int], points: list[int], *, swapped: bool) -> Standing:
+def standing(header: Header, wins: list[int], points: list[int], *, swapped: bool) -> SeriesState:
     """After a match. `swapped` says that it was the return match."""
     leader = points.index(max(points)) if points.count(max(points)) == 1 else None
     if swapped:
-        return Standing(True, leader)
+        return SeriesState(True, leader)
     if header.swap:
-        return Standing()
+        return SeriesState()
     if header.play_to:
         reached = leader is not None and points[leader] >= header.play_to
-        return Standing(True, leader) if reached else Standing()
+        return SeriesState(True, leader) if reached else SeriesState()
     if 2 * max(wins) > header.best_of:
-        return Standing(True, wins.index(max(wins)))
-    return Standing(over=header.best_of == 1)
+        return SeriesState(True, wins.index(max(wins)))
+    return SeriesState(over=header.best_of == 1)

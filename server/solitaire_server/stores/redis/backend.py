@@ -11,7 +11,7 @@ from solitaire_server.errors import DataError, StoreError
 from solitaire_server.stores.operations import FORMAT, IN_A_SNAPSHOT, Append, Batch
 from solitaire_server.stores.redis import commands
 from solitaire_server.stores.redis.connection import Argument
-from solitaire_server.stores.redis.connections import Connections, Script
+from solitaire_server.stores.redis.connections import RedisConnections, Script
 from solitaire_server.stores.store import IN_USE_BY_FORMAT_1, Answers, Priority, Store, check_format
 
 _STORE: Final = Script("store.lua")
@@ -24,7 +24,7 @@ SNAPSHOT_LONGEST_S: Final = 23 * 3600
 
 
 class RedisBackend:
-    def __init__(self, connections: Connections) -> None:
+    def __init__(self, connections: RedisConnections) -> None:
         self._connections = connections
         self._snapshot: str | None = None
         self._snapshot_ends = 0.0
@@ -132,7 +132,7 @@ async def open_redis(
     A `visit` is an operator's, and needs a store that is already there. Only with
     `lock_out`, and no visit, is a store taken from the servers of format 1 that are using it.
     """
-    connections = Connections(url, prefix)
+    connections = RedisConnections(url, prefix)
     try:
         flags = int(visit), int(lock_out and not visit)
         found = await connections.run(Priority.BULK, _FORMAT, FORMAT, *flags)

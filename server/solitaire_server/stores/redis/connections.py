@@ -27,7 +27,7 @@ class Script:
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest().encode()
 
 
-class Connections:
+class RedisConnections:
     """Each is made when first needed."""
 
     def __init__(self, url: str, prefix: str) -> None:
