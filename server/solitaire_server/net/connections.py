@@ -124,7 +124,7 @@ class Connection(asyncio.Protocol):
 
 
 class ClosingConnection(Connection):
-    """Writes no more, and lets the peer close. ClosingConnection with the peer's data unread would reset
+    """Writes no more, and lets the peer close. Closing with the peer's data unread would reset
     the connection, which can destroy our last words."""
 
     __slots__ = ("_discarded",)
