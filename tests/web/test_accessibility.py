@@ -11,7 +11,7 @@ from tests.web.conftest import PHONE
 from tests.web.driving import PATIENCE, press, site, turn_to
 from tests.web.seating import give_up_daily, known_as
 
-pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.timeout(300)]
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.timeout(300)]
 
 ROOT = Path(__file__).parents[2]
 FAULTS = """async (only) => {

@@ -26,7 +26,7 @@ from tests.web.driving import (
     turn_to,
 )
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 NO_AUTO_PLAY = {"dsol.autoAlone": ""}
 

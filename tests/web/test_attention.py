@@ -6,12 +6,12 @@ import pytest
 from playwright.async_api import expect
 
 from solitaire_client import connect
+from tests.web.conftest import NAMES, Windows, fixture, launch
 from tests.web.driving import press, turn_to
 from tests.web.seating import known_as, sees
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-NOTIFIES = True
 LISTEN = """() => {
     if ("notes" in window) return;
     window.notes = 0;
@@ -41,6 +41,13 @@ SHOWN = """async (wanted) => {
 LEADS_TO = """navigator.serviceWorker.ready
     .then((worker) => worker.getNotifications()).then(([{ data }]) => data.url)"""
 PLAIN = re.compile("^[^●]*$")
+
+
+@fixture(scope="module")
+async def windows(playwright):
+    """The headless shell cannot notify."""
+    async with await launch(playwright, NAMES[1:]) as browser:
+        yield Windows(browser)
 
 
 async def touch_and_leave(page):

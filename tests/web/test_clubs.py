@@ -12,7 +12,7 @@ from tests.web.driving import copied, enter, follow, heading, press, turn_to
 from tests.web.network import relayed
 from tests.web.seating import control, give_up_daily, known_as, sees
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 DAY = 86_400_000
 

@@ -9,7 +9,7 @@ from tests.web.driving import Tap, enter, follow, heading, press, shows, status,
 from tests.web.network import relayed
 from tests.web.seating import control, known_as, play_alone, sees, start_match
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 LOST = "Connection lost. Reconnecting"
 

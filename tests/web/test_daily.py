@@ -9,7 +9,7 @@ from solitaire_client import connect
 from tests.web.driving import copied, enter, follow, press, status, turn_to
 from tests.web.seating import control, give_up_daily, known_as, sees
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 HOUR = 3_600_000
 RANKED = "Play today's deal"

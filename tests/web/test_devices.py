@@ -10,7 +10,7 @@ from tests.support.accounts import play_alone, refusal
 from tests.web.driving import copied, enter, press, site, turn_to
 from tests.web.seating import control, known_as, sees
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 TOKENS = "JSON.parse(localStorage['dsol.identities']).map((each) => each.token)"
 MODULES = """(path, side) => [...Array(side).keys()].map((y) => [...Array(side).keys()]

@@ -27,7 +27,7 @@ from tests.web.driving import (
 from tests.web.player import Player
 from tests.web.seating import control, go_home, known_as, play_alone, sees, start_match
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 NO_AUTO_PLAY = {"dsol.autoAlone": ""}
 

@@ -12,7 +12,7 @@ KINDS = {".html", ".js", ".css", ".svg", ".png", ".webmanifest"}
 FILES = [path for path in FOLDER.rglob("*.*") if path.suffix not in (".py", ".pyc")]
 
 
-@pytest.mark.asyncio(loop_scope="module")
+@pytest.mark.asyncio(loop_scope="session")
 async def test_the_client_is_under_300_kb_as_sent_and_all_of_it_is_served(server):
     assert {path.suffix for path in FILES} == KINDS
     sent = 0

@@ -46,7 +46,7 @@ SETTLED = """() => {
 }"""
 
 
-@pytest.mark.asyncio(loop_scope="module")
+@pytest.mark.asyncio(loop_scope="session")
 async def test_a_move_touches_only_its_own_cards_and_a_scenes_flights_run_together(serve, visit):
     seed, (ace, two), _ = contested_deal()
     assert two.source != "t1"

@@ -5,7 +5,7 @@ from solitaire_client import connect
 from tests.web.driving import drag, follow, heading, press, top_of, turn_to
 from tests.web.seating import control, sees
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_newcomer_learns_by_touch_and_an_invited_one_by_keys(server, visit):

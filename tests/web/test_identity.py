@@ -8,7 +8,7 @@ from tests.web.driving import enter, follow, heading, press, turn_to
 from tests.web.network import relayed
 from tests.web.seating import control, known_as, play_alone, sees
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 TOKEN = "localStorage['dsol.token']"
 

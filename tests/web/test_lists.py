@@ -10,7 +10,7 @@ from solitaire_engine.shuffle import deal_code
 from tests.web.driving import enter, follow, heading, press, site, turn_to
 from tests.web.seating import control, go_home, known_as, play_alone, sees
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 BOX = "A code or link"
 

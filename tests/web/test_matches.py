@@ -31,7 +31,7 @@ from tests.web.driving import (
 )
 from tests.web.seating import start_match
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 RULES = rules_for("klondike", shared=True)
 

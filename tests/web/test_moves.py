@@ -34,7 +34,7 @@ from tests.web.driving import (
 from tests.web.player import WAYS, Player
 from tests.web.seating import known_as, start_match
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 NO_AUTO_PLAY = {"dsol.autoAlone": ""}
 SLOW = 0.15

@@ -4,7 +4,7 @@ from playwright.async_api import expect
 from solitaire_client import connect
 from tests.web.driving import copied, enter, follow, heading, press, turn_to
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_each_page_has_a_url_fits_a_phone_and_the_back_button_works(server, visit):

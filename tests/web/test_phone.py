@@ -12,7 +12,7 @@ from tests.web.network import relayed
 from tests.web.seating import control, give_up_daily, known_as, sees
 from tests.web.test_files import FOLDER
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 DEVICE = """() => {
     navigator.share = async ({ url }) => { window.shared = url; };
@@ -55,6 +55,7 @@ async def test_a_phone_sees_what_is_next_shares_stays_awake_and_says_it_is_offli
         assert await page.evaluate("locks") == 0
 
     await turn_to(page, "/saved")
+    await expect(heading(page, "Your games")).to_be_visible()
     await page.evaluate("navigator.serviceWorker.ready")
     try:
         await page.context.set_offline(True)

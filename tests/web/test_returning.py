@@ -10,7 +10,7 @@ from tests.web.network import relayed
 from tests.web.seating import control, known_as
 from tests.web.test_matches import contested_deal, sit_down
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 ON_TOP = """(node) => {
     const { left, bottom, width } = node.getBoundingClientRect();

@@ -16,7 +16,7 @@ from tests.web.driving import drag, follow, heading, press, shows, status, turn_
 from tests.web.network import relayed
 from tests.web.seating import control, known_as
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 GAME = LOST["mistake"]
 

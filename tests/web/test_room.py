@@ -11,7 +11,7 @@ from tests.support.serving import HandClock
 from tests.web.driving import follow, heading, press, site, status, turn_to
 from tests.web.seating import control, go_home, known_as, play_alone, sees, start_match
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_message_hides_neither_the_turn_nor_done_and_ends_with_its_turn(serve, visit):

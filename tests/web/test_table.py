@@ -28,7 +28,7 @@ from tests.web.test_alone import NO_AUTO_PLAY, dealt, start
 from tests.web.test_matches import contested_deal, sit_down
 from tests.web.test_moves import MISPLACED
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 HIDE = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });

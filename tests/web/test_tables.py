@@ -15,7 +15,7 @@ from tests.web.driving import Tap, follow, heading, pile, press, shows, status, 
 from tests.web.seating import control, known_as, sees, start_match
 from tests.web.test_matches import contested_deal
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 BOXES = """() => [...document.querySelectorAll(".slot, .felt .plate")].map((node) => {
     const { x, y, width, height } = node.getBoundingClientRect();

@@ -11,7 +11,7 @@ from tests.support.serving import NOON
 from tests.web.driving import enter, follow, heading, press, turn_to
 from tests.web.seating import control, known_as, play_alone, sees
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 MINUTE = 60_000
 
