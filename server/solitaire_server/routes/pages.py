@@ -65,9 +65,9 @@ def is_page(path: str) -> bool:
 
 class Pages:
     def __init__(self) -> None:
-        found = sorted(_walk(files("solitaire_web"), "/static"))
-        self._files = {path: (body, _digest(body)) for path, body in found}
-        self._release = _digest(repr([(path, self._files[path][1]) for path, _ in found]).encode())
+        self._files = dict(_read(files("solitaire_web")))  # type: ignore[arg-type]
+        digests = [(path, digest) for path, (_, digest) in self._files.items()]
+        self._release = _digest(repr(digests).encode())
         # A service worker controls only the paths beside and below its own.
         self._files["/worker.js"] = self._files["/static/worker.js"]
         index = self._files["/static/index.html"][0].decode()
@@ -135,6 +135,12 @@ def _compress(body: bytes) -> bytes:
 
 _compress_once: Final = cache(_compress)
 """Only for files. Pages differ by link and by host, so there is no end to them."""
+
+
+@cache
+def _read(folder: Traversable) -> dict[str, tuple[bytes, str]]:
+    """Each file's body and digest, by path. The servers of one process share them."""
+    return {path: (body, _digest(body)) for path, body in sorted(_walk(folder, "/static"))}
 
 
 def _walk(folder: Traversable, path: str) -> Iterator[tuple[str, bytes]]:
