@@ -1,19 +1,19 @@
-// Reads positions and inputs as JSON, and prints what the browser client takes each to mean.
+// For each line of positions and inputs in JSON, prints what the browser client takes each to mean.
 
-import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { interpret, Position } from "../../client/solitaire_web/table/gestures.js";
 import { keymap } from "../../client/solitaire_web/table/keymap.js";
 
-function gestureOf(input, game) {
-	if (input.length === 1) return keymap(game).gestures[input];
+function gestureOf(input, keys) {
+	if (input.length === 1) return keys[input];
 	const [verb, pile, height, target] = input.split(/[ :]/);
 	return { verb: verb === "drag" ? "drop" : verb, pile, height: Number(height), target };
 }
 
-function meaning(position, inputs) {
+function meaning(position, keys, inputs) {
 	let held;
 	for (const input of inputs) {
-		const gesture = gestureOf(input, position.game);
+		const gesture = gestureOf(input, keys);
 		const outcome = gesture ? interpret(position, held, gesture) : { held };
 		if (outcome.refusal === "illegal") return `refused illegal ${outcome.move.join(" ")}`;
 		if (outcome.refusal) return `refused ${outcome.refusal}`;
@@ -25,8 +25,11 @@ function meaning(position, inputs) {
 	return ["holds", held.card, "for", ...[...targets].sort()].join(" ");
 }
 
-const meanings = JSON.parse(readFileSync(0, "utf8")).map(({ game, piles, legal, mode, tries }) => {
+function meanings({ game, piles, legal, mode, tries }) {
 	const position = new Position(game, piles, legal, mode === "live", mode !== "waiting");
-	return tries.map((inputs) => meaning(position, inputs));
-});
-console.log(JSON.stringify(meanings));
+	const { gestures } = keymap(game);
+	return tries.map((inputs) => meaning(position, gestures, inputs));
+}
+
+for await (const line of createInterface({ input: process.stdin }))
+	console.log(JSON.stringify(JSON.parse(line).map(meanings)));

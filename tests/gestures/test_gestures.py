@@ -73,19 +73,28 @@ class Seat:
         return Gesture("drop" if verb == "drag" else verb, pile, int(height), *target)
 
 
-def in_browser(seats):
-    given = [
-        {
-            "game": seat.game,
-            "piles": seat.layout.piles,
-            "legal": [str(move) for move in seat.legal],
-            "mode": seat.mode,
-            "tries": seat.tries,
-        }
-        for seat in seats
-    ]
-    command = ["node", HERE / "browser.js"]
-    return json.loads(subprocess.check_output(command, input=msgspec.json.encode(given)))
+@pytest.fixture(scope="module")
+def in_browser():
+    """One process answers every test, since starting and warming it is most of its cost."""
+
+    def in_browser(seats):
+        given = [
+            {
+                "game": seat.game,
+                "piles": seat.layout.piles,
+                "legal": [str(move) for move in seat.legal],
+                "mode": seat.mode,
+                "tries": seat.tries,
+            }
+            for seat in seats
+        ]
+        node.stdin.write(msgspec.json.encode(given) + b"\n")
+        node.stdin.flush()
+        return json.loads(node.stdout.readline())
+
+    pipe = subprocess.PIPE
+    with subprocess.Popen(["node", HERE / "browser.js"], stdin=pipe, stdout=pipe) as node:
+        yield in_browser
 
 
 def seat_for(case):
@@ -102,7 +111,7 @@ def seat_for(case):
 
 
 @pytest.mark.parametrize("client", ["terminal", "browser"])
-def test_every_case_means_what_it_says(client):
+def test_every_case_means_what_it_says(client, in_browser):
     seats = [seat_for(case) for case in CASES]
     if client == "browser":
         meant = [meaning for (meaning,) in in_browser(seats)]
@@ -155,7 +164,7 @@ def test_the_terminals_keys_and_mouse_give_every_case_its_meaning():
         ({"waste": "7S"}, ["waste"], "waste"),
     ],
 )
-def test_a_tap_goes_by_the_kinds_of_piles_whatever_their_names(others, legal, meant):
+def test_a_tap_goes_by_the_kinds_of_piles_whatever_their_names(others, legal, meant, in_browser):
     infos = (PileInfo("from", "tableau"), *(PileInfo(kind, kind) for kind in others))
     game = msgspec.structs.replace(describe(rules_for("klondike")), piles=infos)
     piles = {name: Pile(tuple(text.split())) for name, text in {"from": "KC 8D", **others}.items()}
@@ -206,7 +215,7 @@ def inputs_for(seat, chance):
     ("game", "mode"),
     [*((game, "solo") for game in GAMES), ("klondike", "live"), ("klondike", "turns")],
 )
-def test_the_clients_agree(game, mode):
+def test_the_clients_agree(game, mode, in_browser):
     chance = random.Random(game)
     seats = list(positions(game, mode, chance))
     for seat in seats:

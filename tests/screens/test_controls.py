@@ -11,7 +11,7 @@ from solitaire_engine.errors import IllegalMoveError
 from solitaire_engine.records.record import moves_of, set_table
 from solitaire_engine.rules.description import describe
 from solitaire_engine.rules.games import GAMES
-from solitaire_engine.rules.judge import rules_for
+from solitaire_engine.rules.judge import Rules, rules_for
 from tests.support.positions import WON, Position
 from tests.support.screens import click, clicks_for, keys_for
 
@@ -23,6 +23,20 @@ WAYS = {
 }
 
 
+@pytest.fixture
+def moves_listed_once(monkeypatch):
+    """The search for keys presses hundreds in each position, and each asks for its moves."""
+    legal, last = Rules.legal, [None, None]
+
+    def listed(rules, layout):
+        if last[0] is not layout:
+            last[:] = layout, legal(rules, layout)
+        return list(last[1])
+
+    monkeypatch.setattr(Rules, "legal", listed)
+
+
+@pytest.mark.usefixtures("moves_listed_once")
 @pytest.mark.parametrize(
     ("way", "size"), [(way, (120, 40) if way == "drags" else (80, 24)) for way in WAYS]
 )

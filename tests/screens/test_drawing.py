@@ -40,17 +40,18 @@ def test_every_pile_has_a_place_of_its_own_at_every_size(game, mode):
         room = felt_of(Box(0, 0, *size))
         places = felt.plan(room).places
         assert places.keys() >= felt.piles.keys()
-        for area in (place.area for place in places.values()):
+        areas = {name: place.area for name, place in places.items()}
+        for area in areas.values():
             assert area.x > 0, size
             assert room.holds(area.x, area.y), size
             assert room.holds(area.right - 1, area.bottom - 1), size
             assert area.width >= 4, size
-        for a, b in itertools.combinations(places.values(), 2):
+        for (first, a), (second, b) in itertools.combinations(places.items(), 2):
             if b.info.name in a.info.covered_by:
                 assert a.box.meets(b.box), size
                 assert a.box.y < b.box.y, size
             elif not (a.info.kind == b.info.kind == "slot" and a.box.y != b.box.y):
-                assert not a.area.meets(b.area), size
+                assert not areas[first].meets(areas[second]), size
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
