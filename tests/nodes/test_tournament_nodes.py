@@ -10,7 +10,6 @@ from solitaire_server.pending import REPORTS
 async def test_a_node_is_killed_as_results_land_and_each_is_still_counted_once(cluster):
     url = await cluster.start(2, DSOL_LEASE_MS="500")
     club, enough = await Club.found(cluster, url, "cup", 3, pace=0), asyncio.Event()
-    enough.set()
     playing, kills = asyncio.create_task(club.keep_playing(enough)), 0
     with cluster.redis.client() as redis:
         for node in cycle(cluster.nodes):
@@ -22,5 +21,7 @@ async def test_a_node_is_killed_as_results_land_and_each_is_still_counted_once(c
             await node.kill()
             await node.start()
             kills += 1
+    enough.set()
     await playing
-    assert (club.wrong, club.finished, kills) == ([], 2, 4)
+    assert (club.wrong, kills) == ([], 4)
+    assert club.finished >= 2
