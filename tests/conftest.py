@@ -2,6 +2,8 @@ import gc
 import os
 import secrets
 import sys
+from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +15,25 @@ from tests.support.redis import RedisServer
 # the whole project again, which doubles the cost of its start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+
+SLOW = {"browsers", "commands", "home", "nodes", "release", "web"}
+"""The folders whose tests start other programs, and take seconds each."""
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Shuffles the folders' files together evenly, so that some workers compute while others wait.
+    The slow folders end early, so that no worker is left alone with a long file."""
+    folders = defaultdict(list)
+    for path in dict.fromkeys(item.path for item in items):
+        folders[Path(os.path.relpath(path, Path(__file__).parent)).parts[0]].append(path)
+    place = {
+        path: number / len(paths) * (0.6 if folder in SLOW else 1)
+        for folder, paths in folders.items()
+        for number, path in enumerate(paths)
+    }
+    items.sort(key=lambda item: place[item.path])
 
 
 def pytest_collection_finish():
