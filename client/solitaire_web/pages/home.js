@@ -2,7 +2,7 @@
 
 import { guideOffer } from "../guide/offer.js";
 import { button, entry, h, icon, link, toast } from "../lib/dom.js";
-import { foreignLink, whereItLeads } from "../lib/links.js";
+import { whereItLeads } from "../lib/links.js";
 import { go, refresh, url } from "../lib/router.js";
 import { plainCode, shownCode, unpunctuated } from "../lib/words.js";
 import { keepKey } from "../net/hello.js";
@@ -24,16 +24,14 @@ const [DEAL_LENGTH, TOURNAMENT_LENGTH, CLUB_LENGTH, RECORD_LENGTH] = [8, 9, 12, 
 
 /** @param {string} typed A code of any kind, or a link, perhaps within a sentence. */
 async function follow(typed) {
-	if (!me.player && !foreignLink(typed)) keepKey(typed);
+	if (!me.player) keepKey(typed);
 	const [signIn] = typed.match(/\/sign-in#[\w-]+/) ?? [];
-	if (signIn) return whereItLeads(typed, () => go(signIn));
+	if (signIn) return go(signIn);
 	const [, path, page, rest = typed] = typed.match(LINK) ?? [];
-	if (page && page !== "join" && page !== "watch")
-		return whereItLeads(typed, () => go(unpunctuated(path)));
+	if (page && page !== "join" && page !== "watch") return go(unpunctuated(path));
 	const code = plainCode(rest);
 	const table = await lookUp(code);
 	if (table) go(`/${page ?? (code === table.watch_code ? "watch" : "join")}/${shownCode(code)}`);
-	else if (foreignLink(typed)) whereItLeads(typed, null);
 	else if (!page && code.length === DEAL_LENGTH) go(url("/games", { deal: shownCode(code) }));
 	else if (!page && code.length === RECORD_LENGTH) go(`/replay/${code}`);
 	else if (!page && code.length === CLUB_LENGTH) go(`/club/${shownCode(code)}`);
@@ -112,7 +110,12 @@ export async function home({ signal }) {
 					icon("daily"),
 				),
 		),
-		entry("A code or link: table or deal", "Go", follow, { maxlength: 500 }),
+		entry(
+			"A code or link: table or deal",
+			"Go",
+			(typed) => whereItLeads(typed, () => follow(typed)),
+			{ maxlength: 500 },
+		),
 		h("h2", "Play alone"),
 		tiles([...new Set([...recent(games), ...firsts])].slice(0, GAMES_SHOWN)),
 		h(
