@@ -233,7 +233,7 @@ export function toast(text, lasting = false) {
 
 /** Says what is wrong with the connection, over any page, until given no words. @param {string} text */
 export function banner(text) {
-	const node = document.querySelector(".banner");
+	const node = document.querySelector("body > .banner");
 	if (node) write(node, text);
 }
 
