@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from solitaire_client import connect
 from tests.web.driving import enter, press, site, turn_to
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 BOX = "A code or link"
 SPY = """() => {

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from solitaire_client import connect
 from tests.web.seating import control, known_as, sees
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 PAINT = """() => [".card.up", ".card:not(.up, .buried)"].map((selector) => {
     const { background, boxShadow } = getComputedStyle(document.querySelector(selector));
