@@ -5,7 +5,7 @@ and come back from home, so positions are folded together wherever the rules all
 """
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from heapq import heappop, heappush
@@ -19,7 +19,7 @@ from solitaire_engine.play.packed import (
     Position,
     can_pack,
 )
-from solitaire_engine.play.progress import EXPANSION_COST, way_on
+from solitaire_engine.play.progress import EXPANSION_COST, has_plain_way_on, way_on
 from solitaire_engine.rules.judge import Rules
 from solitaire_engine.rules.parts import Suits
 from solitaire_engine.view import Layout, Pile
@@ -32,8 +32,11 @@ _Search: TypeAlias = Generator[int, None, bool]
 """Yields the positions that it has made since it last did. Returns whether the table is dead."""
 
 
-def look_for_dead(rules: Rules, layouts: Iterable[Layout]) -> Iterator[bool | None]:
+def look_for_dead(rules: Rules, layouts: Sequence[Layout]) -> Iterator[bool | None]:
     """Yields None after each slice of work, and last whether every layout is proved dead."""
+    if any(has_plain_way_on(rules, layout) for layout in layouts):
+        yield False
+        return
     undecided = []
     for layout in layouts:
         way = way_on(rules, layout)

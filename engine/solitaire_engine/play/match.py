@@ -325,7 +325,7 @@ class Match:
         if _reached(self.look_at, now):
             # The seat that last made progress is the likelier to have a way on, so it comes first.
             view, seats = self.table.view, sorted(self.active, key=self._last_to_gain.__ne__)
-            looking = self._looking or look_for_dead(self.rules, map(view.layout, seats))
+            looking = self._looking or look_for_dead(self.rules, [*map(view.layout, seats)])
             verdict = next(looking)
             self._dead = bool(verdict)
             self._looking = looking if verdict is None else None

@@ -17,6 +17,7 @@ from solitaire_engine.play.packed import HEIGHTS, Packed, Step, can_pack
 from solitaire_engine.play.reach import out_of_reach
 from solitaire_engine.play.waste import waste_cards
 from solitaire_engine.rules.judge import Rules
+from solitaire_engine.rules.tables import NO_CARD, NONE
 from solitaire_engine.view import Layout, Played
 
 BUDGET: Final = 600
@@ -72,6 +73,20 @@ def way_on(rules: Rules, layout: Layout, budget: int = BUDGET, *, back: bool = T
         if event.home > layout.home or frees_a_card(rules, move, event):
             return WayOn((move,))
     return WayOn(dead=not legal)
+
+
+def has_plain_way_on(rules: Rules, layout: Layout) -> bool:
+    """A cheap test that most live seats pass: a waste card fits, or a top card can go home."""
+    if not is_modelled(rules):
+        return False
+    piles, reachable = layout.piles, waste_cards(rules, layout).keys()
+    fits = rules.fits(piles)
+    tops = [(piles[name].cards or (NO_CARD,))[-1] for name in rules.tableau]
+    for name, top in zip(rules.tableau, tops, strict=True):
+        if not reachable.isdisjoint(fits.onto[name][top]):
+            return True
+    wanted = NONE.union(*[cards[len(piles[name].cards)] for name, cards in fits.home.items()])
+    return not (wanted.isdisjoint(tops) and wanted.isdisjoint(reachable))
 
 
 def opens_a_way(rules: Rules, move: Move, layout: Layout) -> bool:

@@ -8,7 +8,7 @@ from solitaire_engine.cards import DECK, UNSEEN
 from solitaire_engine.moves import DRAW
 from solitaire_engine.play.dead import look_for_dead
 from solitaire_engine.play.lookahead import Lookahead, is_modelled
-from solitaire_engine.play.progress import WayOn, frees_a_card, way_on
+from solitaire_engine.play.progress import WayOn, frees_a_card, has_plain_way_on, way_on
 from solitaire_engine.play.reach import out_of_reach
 from solitaire_engine.play.waste import waste_cards
 from solitaire_engine.rules.judge import rules_for
@@ -110,6 +110,7 @@ def exhaust(rules, start, limit=150):
 def check(rules, layout):
     found, truth = way_on(rules, layout), exhaust(rules, layout)
     assert not (found.dead and truth == "alive")
+    assert found.moves or not has_plain_way_on(rules, layout)
     *_, dead = look_for_dead(rules, [layout])
     assert truth == "large" or dead == (truth == "dead")
     waste = list(waste_cards(rules, layout))
@@ -137,6 +138,18 @@ def test_where_bots_give_up_an_exhaustive_search_agrees():
             verdicts[check(rules, table.view.layout(0))] += 1
     assert verdicts["dead", "dead"] >= 10
     assert verdicts["alive", "alive"] >= 3
+
+
+def test_a_plain_way_on_is_one_that_the_search_finds():
+    answers = Counter()
+    for rules, mode in SETUPS.values():
+        table = dealt(rules, mode, 3)
+        while is_modelled(rules) and (move := choose(rules, table.view, 0, "easy")):
+            table.play(0, move)
+            plain = has_plain_way_on(rules, layout := table.view.layout(0))
+            assert not plain or way_on(rules, layout, budget=1).moves
+            answers[plain] += 1
+    assert min(answers[True], answers[False]) > 100
 
 
 def crowded(rules, chance):
