@@ -10,7 +10,6 @@ from typing import Any, Final
 from solitaire_server.errors import DataError, StoreError
 from solitaire_server.stores.operations import FORMAT, IN_A_SNAPSHOT, Append, Batch
 from solitaire_server.stores.redis import commands
-from solitaire_server.stores.redis.connection import Argument
 from solitaire_server.stores.redis.connections import RedisConnections, Script
 from solitaire_server.stores.store import IN_USE_BY_FORMAT_1, Answers, Priority, Store, check_format
 
@@ -44,12 +43,8 @@ class RedisBackend:
             raise DataError(f"Cannot use {self._connections.name}: {error}.") from None
 
     async def append(self, node: str, appends: Sequence[Append]) -> list[bool]:
-        words: list[Argument] = [b"append", node]
-        for each in appends:
-            batches = commands.pack(each.batches) if each.batches else b""
-            words += (each.code, each.token, each.length, batches, len(each.entries), *each.entries)
-        written = [True] * len(appends)
-        for refused in await self._connections.run(Priority.MOVE, _STORE, *words):
+        words, written = commands.pack_appends(appends), [True] * len(appends)
+        for refused in await self._connections.run(Priority.MOVE, _STORE, b"append", node, *words):
             written[refused] = False
         return written
 

@@ -13,15 +13,17 @@ _encode: Final = msgpack.Encoder().encode
 
 def pack(batches: Sequence[op.Batch]) -> bytes:
     """The batches as store.lua reads them."""
-    return _encode(
-        [
-            (
-                [_condition(each) for each in batch if isinstance(each, op.Condition)],
-                [_command(each) for each in batch if not isinstance(each, op.Condition)],
-            )
-            for batch in batches
-        ]
-    )
+    return _encode([*map(_batch, batches)])
+
+
+def pack_appends(appends: Sequence[op.Append]) -> list[bytes]:
+    """One word for all but the entries, which follow it. Each word costs more than its packing."""
+    heads, entries = [], []
+    for each in appends:
+        batches = [*map(_batch, each.batches)] if each.batches else ()
+        heads.append((each.code, each.token, each.length, len(each.entries), batches))
+        entries += each.entries
+    return [_encode(heads), *entries]
 
 
 def answers(batch: op.Batch, replies: list[Any] | None) -> Answers:
@@ -30,6 +32,13 @@ def answers(batch: op.Batch, replies: list[Any] | None) -> Answers:
     commands = (each for each in batch if not isinstance(each, op.Condition))
     pairs = zip(commands, replies, strict=True)
     return [_answer(each, reply) for each, reply in pairs if isinstance(each, op.Query)]
+
+
+def _batch(batch: op.Batch) -> tuple[object, object]:
+    return (
+        [_condition(each) for each in batch if isinstance(each, op.Condition)],
+        [_command(each) for each in batch if not isinstance(each, op.Condition)],
+    )
 
 
 def _condition(condition: op.Condition) -> tuple[object, ...]:

@@ -1,6 +1,6 @@
 """One connection to Redis. Every move waits on it, so it has no stream, lock or timer for a call.
 
-redis-py's own costs a tenth of a move, and has no public way to hand over its socket.
+redis-py's own costs more, and has no public way to hand over its socket.
 """
 
 import asyncio

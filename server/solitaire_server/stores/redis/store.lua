@@ -63,11 +63,11 @@ if ARGV[1] == 'execute' then
     return answers
 end
 
--- Otherwise ARGV is 'append', the node, and for each append its code, token, length, batches,
--- number of entries and entries. Reads use pcall, so that a damaged key fails its own room alone.
-local function append(at, count)
-    local log, length, first = P .. 'log:' .. ARGV[at], tonumber(ARGV[at + 2]), at + 5
-    if redis.pcall('HGET', P .. 'room:' .. ARGV[at], 'token') ~= ARGV[at + 1] then return false end
+-- Otherwise ARGV is 'append', the node, the packed appends, and then all their entries. An append's
+-- begin at ARGV[first]. Reads use pcall, so that a damaged key fails its own room alone.
+local function append(first, code, token, length, count, batches)
+    local log = P .. 'log:' .. code
+    if redis.pcall('HGET', P .. 'room:' .. code, 'token') ~= token then return false end
     if redis.pcall('LLEN', log) ~= length then
         local stored = redis.pcall('LRANGE', log, length, length + count - 1)
         for i = 1, count do
@@ -75,19 +75,16 @@ local function append(at, count)
         end
         return count > 0
     end
-    if snapshot then save('RPUSH', 'log:' .. ARGV[at]) end
+    if snapshot then save('RPUSH', 'log:' .. code) end
     for i = first, first + count - 1 do call('RPUSH', log, ARGV[i]) end
-    if ARGV[at + 3] ~= '' then
-        for _, batch in ipairs(cmsgpack.unpack(ARGV[at + 3])) do run(batch) end
-    end
+    for _, batch in ipairs(batches) do run(batch) end
     return true
 end
 
 local leased = call('EXISTS', P .. 'lease:' .. ARGV[2]) == 1
-local refused, at, number = {}, 3, 0
-while ARGV[at] do
-    local count = tonumber(ARGV[at + 4])
-    if not (leased and append(at, count)) then refused[#refused + 1] = number end
-    at, number = at + 5 + count, number + 1
+local refused, first = {}, 4
+for i, each in ipairs(cmsgpack.unpack(ARGV[3])) do
+    if not (leased and append(first, unpack(each))) then refused[#refused + 1] = i - 1 end
+    first = first + each[4]
 end
 return refused
