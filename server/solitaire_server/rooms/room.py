@@ -37,12 +37,15 @@ class Seat:
     @property
     def recent(self) -> tuple[tuple[int, str], ...]:
         """The latest commands' ids, each with its move as it was played, if it was one."""
-        return tuple(zip(map(int, self._recent[::2]), map(str, self._recent[1::2]), strict=True))
+        recent = self._recent[-2 * WINDOW :]
+        return tuple(zip(map(int, recent[::2]), map(str, recent[1::2]), strict=True))
 
     def accept(self, id: int, move: str) -> None:
         self.commands += 1
         self._recent += id, move
-        del self._recent[: -2 * WINDOW]
+        # Trimming many at once costs no more than trimming one.
+        if len(self._recent) > 3 * WINDOW:
+            del self._recent[: -2 * WINDOW]
 
 
 class Room:

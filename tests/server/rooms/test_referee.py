@@ -387,3 +387,12 @@ def test_of_three_one_who_stays_away_is_placed_last_and_the_others_play_on():
     assert (sitting.move(1, "draw"), sitting.move(2, "draw")) == ("not_now", None)
     sitting.wait(MINUTE)
     assert (sitting.state.result.cause, sitting.state.result.placings) == ("stalled", (1, 3, 1))
+
+
+def test_a_snapshot_lists_the_latest_commands_and_no_more():
+    sitting = Sitting.dealt("solo")
+    for count in range(1, 5 * wire.WINDOW):
+        sitting.move(0, DRAW)
+        sitting.wait(100)
+        ids = [id for id, _ in messages.snapshot(sitting.room, 0, 0).recent]
+        assert ids == list(range(1, count + 1))[-wire.WINDOW :]
