@@ -83,6 +83,8 @@ async def test_an_upgrade_reloads_an_idle_tab_and_waits_for_a_game(
         idle = await visit(relay, "/saved")
         await sees(idle, "of 52 home")
 
+        # A balancer may fail the first question, while the nodes change over.
+        await idle.route("**/release", lambda route: route.fulfill(status=503), times=1)
         async with playing.expect_response("**/release"):
             relay.server = new
             relay.cut()

@@ -6,11 +6,13 @@ import { inReach } from "./offline.js";
 const OWN = import.meta.url.match(/\/static\/([0-9a-f]{16})\//)?.[1];
 /** Pages that a reload would take back to their start. */
 const IN_PROGRESS = /^\/(join|watch|match|replay|review|puzzles|guide|sign-in)\b/;
+const ASK_AGAIN_AFTER = 2000;
 
 /** The server's release, when last asked. */
 let served = OWN;
 /** Whether anything has been typed or chosen on this page. */
 let edited = false;
+let askAgain = 0;
 
 /** Reloads if the server has another release, and says if it did. While nodes are upgraded in
  * turn, the reload may reach an old one, so only a player's own step tries again. */
@@ -28,13 +30,25 @@ function reloadIfIdle() {
 	if (!busy && !document.hidden && keptByTab.get("reloadedFor") !== served) reloadIfOutdated();
 }
 
-export async function checkRelease() {
+/** @returns {Promise<string | null>} Null if no node answered. */
+async function askRelease() {
 	try {
-		const text = await (await fetch("/release", { signal: AbortSignal.timeout(5000) })).text();
-		if (OWN && /^[0-9a-f]{16}$/.test(text)) served = text;
+		const response = await fetch("/release", { signal: AbortSignal.timeout(5000) });
+		return response.status < 500 ? await response.text() : null;
 	} catch {
+		return null;
+	}
+}
+
+export async function checkRelease() {
+	const text = await askRelease();
+	clearTimeout(askAgain);
+	if (text === null) {
+		// Out of reach, the next socket to open asks. Otherwise nothing else would.
+		if (inReach()) askAgain = setTimeout(checkRelease, ASK_AGAIN_AFTER);
 		return;
 	}
+	if (OWN && /^[0-9a-f]{16}$/.test(text)) served = text;
 	reloadIfIdle();
 }
 
