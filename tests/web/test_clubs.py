@@ -94,6 +94,19 @@ async def test_a_clubs_page_keeps_its_rows_and_carries_challenges_both_ways(serv
         await expect(heading(page, "The office")).to_be_visible()
 
 
+async def test_a_club_can_play_nerts_which_has_no_best_of(server, visit):
+    async with connect(server.url, name="north") as north:
+        club = await north.clubs.create("The office")
+        page = await visit(server, f"/tournament?club={club.id}", kept=known_as(north))
+        await page.get_by_text("5", exact=True).click()
+        await page.get_by_text("Nerts", exact=True).click()
+        await expect(page.get_by_text("Best of")).to_be_hidden()
+        await enter(page, "Name", "The cup")
+        await expect(heading(page, "The cup")).to_be_visible()
+        tournament = await north.tournaments.get(page.url)
+        assert (tournament.game, tournament.mode, tournament.best_of) == ("nerts", "live", 1)
+
+
 async def test_a_daily_has_periods_a_calendar_a_link_and_statistics_to_reset(server, visit):
     async with connect(server.url, name="north") as north:
         await give_up_daily(north)

@@ -22,7 +22,7 @@ const versus = (names) => names.flatMap((name, at) => [at > 0 && " v ", h("bdi",
 
 /** With no name, the table is for any member. @param {string} club @param {string} [name] */
 async function offerMatch(club, name) {
-	const terms = termsForm((await catalogue()).games);
+	const terms = termsForm(await catalogue());
 	const opened = (/** @type {string} */ code) => name && keptByTab.set(`challenge.${code}`, name);
 	sheet(
 		name ? `Challenge ${name}` : "A table for the club",

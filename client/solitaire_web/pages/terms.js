@@ -14,18 +14,27 @@ export const termsWords = (terms) =>
 		optionsOf(terms),
 	);
 
-/** @param {Wire.GameInfo[]} games */
-export function termsForm(games) {
+/** @param {Wire.Games} catalogue */
+export function termsForm({ games, match_games = [] }) {
+	/** A mode, or a game that is played only live. */
+	let kind = "live";
 	let mode = /** @type {"live" | "turns" | "race"} */ ("live");
 	let [game] = games;
 	/** @type {ReturnType<typeof optionForm>} */
 	let options;
 	const { live, turns, race } = MODES;
-	const modes = choice("Kind of match", "mode", { live, turns, race }, mode);
+	const others = Object.fromEntries(match_games.map(({ id, name }) => [id, name]));
+	const kinds = choice("Kind of match", "kind", { live, turns, race, ...others }, kind);
+	const lengths = choice("Best of", "best", { 1: "1", 3: "3", 5: "5" }, "1");
 	const [select, more] = [document.createElement("select"), h("")];
 	const field = h("label.field", "Game", select);
 	function redraw() {
-		const fit = games.filter(({ shareable }) => shareable || mode === "race");
+		// Such a game is played in rounds up to a total, with no other kind of series.
+		lengths.hidden = kind in others;
+		mode = kind === "turns" || kind === "race" ? kind : "live";
+		const fit = lengths.hidden
+			? match_games.filter(({ id }) => id === kind)
+			: games.filter(({ shareable }) => shareable || mode === "race");
 		game = fit.find(({ id }) => id === select.value) ?? fit[0];
 		fill(
 			select,
@@ -36,19 +45,19 @@ export function termsForm(games) {
 		fill(more, game.choices.length > 0 && h("details", h("summary", "Options"), options.fields));
 	}
 	select.onchange = redraw;
-	modes.onchange = (/** @type {any} */ { target }) => {
-		mode = target.value;
+	kinds.onchange = (/** @type {any} */ { target }) => {
+		kind = target.value;
 		redraw();
 	};
 	redraw();
 	return {
-		fields: [modes, field, choice("Best of", "best", { 1: "1", 3: "3", 5: "5" }, "1"), more],
+		fields: [kinds, field, lengths, more],
 		/** @param {Record<string, string>} data */
 		chosen: (data) => ({
 			mode,
 			game: game.id,
 			options: options.chosen(),
-			best_of: /** @type {1 | 3 | 5} */ (Number(data.best)),
+			best_of: /** @type {1 | 3 | 5} */ (lengths.hidden ? 1 : Number(data.best)),
 		}),
 	};
 }
