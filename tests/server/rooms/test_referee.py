@@ -396,3 +396,4 @@ def test_a_snapshot_lists_the_latest_commands_and_no_more():
         sitting.wait(100)
         ids = [id for id, _ in messages.snapshot(sitting.room, 0, 0).recent]
         assert ids == list(range(1, count + 1))[-wire.WINDOW :]
+    assert len(sitting.room.seat(0)._recent) <= 3 * wire.WINDOW
