@@ -6,13 +6,13 @@ import { inReach } from "./offline.js";
 const OWN = import.meta.url.match(/\/static\/([0-9a-f]{16})\//)?.[1];
 /** Pages that a reload would take back to their start. */
 const IN_PROGRESS = /^\/(join|watch|match|replay|review|puzzles|guide|sign-in)\b/;
-const ASK_AGAIN_AFTER = 2000;
+const LONGEST_WAIT = 60_000;
 
 /** The server's release, when last asked. */
 let served = OWN;
 /** Whether anything has been typed or chosen on this page. */
 let edited = false;
-let askAgain = 0;
+let [askAgain, failures] = [0, 0];
 
 /** Reloads if the server has another release, and says if it did. While nodes are upgraded in
  * turn, the reload may reach an old one, so only a player's own step tries again. */
@@ -44,10 +44,12 @@ export async function checkRelease() {
 	const text = await askRelease();
 	clearTimeout(askAgain);
 	if (text === null) {
-		// Out of reach, the next socket to open asks. Otherwise nothing else would.
-		if (inReach()) askAgain = setTimeout(checkRelease, ASK_AGAIN_AFTER);
+		// A hidden tab asks when it is shown.
+		const wait = Math.min(1000 * 2 ** failures++, LONGEST_WAIT);
+		if (!document.hidden) askAgain = setTimeout(checkRelease, wait);
 		return;
 	}
+	failures = 0;
 	if (OWN && /^[0-9a-f]{16}$/.test(text)) served = text;
 	reloadIfIdle();
 }
@@ -64,6 +66,7 @@ export function followReleases() {
 	});
 	// This is also fired when the browser brings back a page that it had put away.
 	document.addEventListener("visibilitychange", () => document.hidden || checkRelease());
+	addEventListener("online", checkRelease);
 	// Going back, or restoring a session, may take the page from the cache without asking.
 	const [load] = performance.getEntriesByType("navigation");
 	if (load instanceof PerformanceNavigationTiming && load.type === "back_forward") checkRelease();
