@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import Final
 
+from solitaire_client.piles import in_rounds
 from solitaire_client.wording import clock, counted, record_names, seat_name
 from solitaire_engine.records.record import Record, RecordedResult, moves_of, set_table
+from solitaire_engine.rules.description import GameInfo
 from solitaire_engine.rules.games import MATCH_GAMES
+from solitaire_engine.view import View
 from solitaire_protocol.room import Result, RoomState
 
 _CAUSES: Final = {
@@ -16,14 +19,17 @@ _CAUSES: Final = {
 }
 
 
-def result_words(state: RoomState, seat: int | None) -> str:
+def result_words(state: RoomState, seat: int | None, game: GameInfo, view: View | None) -> str:
     """The outcome and its cause, in two sentences, for a seat or a watcher. Empty until then."""
     result = state.result
     if result is None:
         return ""
     names = ["You" if n == seat else seat_name(state, n) for n in range(len(result.home))]
     if len(names) > 1:
-        return _match_words(result, names, seat, result.scores if state.play_to else ())
+        # A tournament's round adds to no total, so its result has no scores.
+        shown = [layout.score for layout in view.layouts] if view else []
+        scores = (result.scores or shown) if in_rounds(game) else ()
+        return _match_words(result, names, seat, scores)
     if result.winner is not None:
         return f"{names[0]} won! {counted(result.moves[0], 'move')} in {clock(result.ms)}."
     return _not_won_words(result)

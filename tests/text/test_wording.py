@@ -3,6 +3,8 @@ import pytest
 from solitaire_client.result_words import ending_words, result_words
 from solitaire_client.wording import clock, safe, share_text
 from solitaire_engine.records.record import Record, RecordedResult
+from solitaire_engine.rules.description import describe
+from solitaire_engine.rules.judge import rules_for
 from solitaire_protocol.reports import Board, Entry, Standing
 from solitaire_protocol.room import Result, RoomState, SeatState
 
@@ -34,7 +36,7 @@ def test_safe_text_keeps_every_script_and_loses_every_control():
 def test_a_result_is_told_from_each_side(cause, winner, home, seat, words):
     result = Result(cause, winner, home, (110,) * len(home), 247_000, ())
     state = RoomState("live", "over", (SeatState("north"), SeatState("south")), result=result)
-    assert result_words(state, seat) == words
+    assert result_words(state, seat, describe(rules_for("klondike")), None) == words
 
 
 def test_the_result_to_paste():

@@ -94,17 +94,21 @@ async def test_a_clubs_page_keeps_its_rows_and_carries_challenges_both_ways(serv
         await expect(heading(page, "The office")).to_be_visible()
 
 
-async def test_a_club_can_play_nerts_which_has_no_best_of(server, visit):
-    async with connect(server.url, name="north") as north:
+async def test_a_challenge_to_nerts_is_played_to_a_total_with_no_best_of(server, visit):
+    async with connect(server.url, name="north") as north, connect(server.url, name="west") as west:
         club = await north.clubs.create("The office")
-        page = await visit(server, f"/tournament?club={club.id}", kept=known_as(north))
-        await page.get_by_text("5", exact=True).click()
-        await page.get_by_text("Nerts", exact=True).click()
+        await west.clubs.join(club.code)
+        notices = west.notices()
+        await anext(notices)
+        page = await visit(server, f"/club/{club.code}", kept=known_as(north))
+        await press(page, "Challenge")
+        for text in ("5", "Nerts"):
+            await page.get_by_role("dialog").get_by_text(text, exact=True).click()
         await expect(page.get_by_text("Best of")).to_be_hidden()
-        await enter(page, "Name", "The cup")
-        await expect(heading(page, "The cup")).to_be_visible()
-        tournament = await north.tournaments.get(page.url)
-        assert (tournament.game, tournament.mode, tournament.best_of) == ("nerts", "live", 1)
+        await press(page, "Send the challenge")
+        await sees(page, "to 100")
+        (sent,) = (await once(notices, lambda each: each.invitations)).invitations
+        assert (sent.game, sent.mode, sent.best_of) == ("nerts", "live", 1)
 
 
 async def test_a_daily_has_periods_a_calendar_a_link_and_statistics_to_reset(server, visit):

@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from solitaire_client import connect
+from solitaire_client.result_words import result_words
 from tests.server.following import once, sit
 from tests.support.serving import NOON
 from tests.web.driving import enter, follow, heading, press, turn_to
@@ -44,6 +45,33 @@ async def test_an_organiser_sets_a_time_plays_and_is_led_there_and_back(server, 
         await expect(control(page, "Replay deal 1", "link")).to_have_count(1)
         await turn_to(page, "/")
         await expect(heading(page, "Carry on")).to_be_visible()
+
+
+async def test_a_deal_of_nerts_is_one_round_and_is_told_by_its_scores(server, visit):
+    async with (
+        connect(server.url, name="west") as west,
+        connect(server.url, name="east") as east,
+        connect(server.url, name="north") as north,
+    ):
+        page = await visit(server, "/tournament", kept=known_as(north))
+        for text in ("Nerts", "3"):
+            await page.get_by_text(text, exact=True).click()
+        await enter(page, "Name", "Cup")
+        await sees(page, "no total is kept")
+        for each in (west, east, north):
+            event = await each.tournaments.join(page.url)
+        assert (event.game, event.best_of) == ("nerts", 3)
+        await north.tournaments.start(event.code)
+        (room,) = await sit((await east.tournaments.get(event.code)).call.code, east)
+        await expect(control(page, "Done")).to_be_visible()
+        await expect(page.get_by_text("total 0")).to_have_count(0)
+        await press(page, "Menu", "Resign")
+        await sees(page, "It counts as a loss.")
+        await press(page, "Resign")
+        await expect(page.locator(".result")).to_contain_text("−26 −26")
+        await room.until(lambda: room.state.result)
+        words = result_words(room.state, room.seat, room.game, room.view)
+        assert words == "You win the round, scoring -26. north resigned."
 
 
 async def test_a_call_takes_no_tab_away_while_one_is_in_a_match(server, visit):

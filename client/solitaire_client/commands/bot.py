@@ -150,7 +150,8 @@ async def _play(
                     await _save(visit, result.record, record)
             finally:
                 ending = {"home": result.home, "winner": result.winner, "cause": result.cause}
-                report(result_words(room.state, None), event="result", **ending)
+                words = result_words(room.state, None, room.game, room.view)
+                report(words, event="result", **ending)
             if not await next_match(room):
                 return
 

@@ -225,7 +225,7 @@ class Narrator:
     def _result(self) -> Iterator[str]:
         state = self._state
         assert state.result
-        yield result_words(state, self._seat)
+        yield result_words(state, self._seat, self._game, self._view)
         if state.result.ratings and self._seat is not None:
             yield f"Your rating changes by {state.result.ratings[self._seat]:+}."
         result, names = state.result, [self._who(n) for n in range(len(state.seats))]

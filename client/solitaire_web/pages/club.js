@@ -22,7 +22,7 @@ const versus = (names) => names.flatMap((name, at) => [at > 0 && " v ", h("bdi",
 
 /** With no name, the table is for any member. @param {string} club @param {string} [name] */
 async function offerMatch(club, name) {
-	const terms = termsForm(await catalogue());
+	const terms = termsForm(await catalogue(), true);
 	const opened = (/** @type {string} */ code) => name && keptByTab.set(`challenge.${code}`, name);
 	sheet(
 		name ? `Challenge ${name}` : "A table for the club",
@@ -111,7 +111,7 @@ function matchRecord({ table, head_to_heads = [], matches, rules, you }) {
 			versus(names),
 			[
 				first.length > 1 ? "Drawn" : h("", h("bdi", first[0]), " won"),
-				dotted(home.join("–"), gameName(game, mode), MODES[mode], dated(when)),
+				dotted(`${home.join("–")} home`, gameName(game, mode), MODES[mode], dated(when)),
 			],
 			replayLink(record),
 		);

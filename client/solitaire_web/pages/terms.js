@@ -14,8 +14,9 @@ export const termsWords = (terms) =>
 		optionsOf(terms),
 	);
 
-/** @param {Wire.Games} catalogue */
-export function termsForm({ games, match_games = [] }) {
+/** @param {Wire.Games} catalogue
+ * @param {boolean} toTotal Whether a game of rounds is played up to a total, and so has no best of. */
+export function termsForm({ games, match_games = [] }, toTotal) {
 	/** A mode, or a game that is played only live. */
 	let kind = "live";
 	let mode = /** @type {"live" | "turns" | "race"} */ ("live");
@@ -29,12 +30,12 @@ export function termsForm({ games, match_games = [] }) {
 	const [select, more] = [document.createElement("select"), h("")];
 	const field = h("label.field", "Game", select);
 	function redraw() {
-		// Such a game is played in rounds up to a total, with no other kind of series.
-		lengths.hidden = kind in others;
+		lengths.hidden = toTotal && kind in others;
 		mode = kind === "turns" || kind === "race" ? kind : "live";
-		const fit = lengths.hidden
-			? match_games.filter(({ id }) => id === kind)
-			: games.filter(({ shareable }) => shareable || mode === "race");
+		const fit =
+			kind in others
+				? match_games.filter(({ id }) => id === kind)
+				: games.filter(({ shareable }) => shareable || mode === "race");
 		game = fit.find(({ id }) => id === select.value) ?? fit[0];
 		fill(
 			select,

@@ -43,7 +43,7 @@ export function eventWords({ format, entrants, entered, phase, starts_at, winner
 /** @param {string | null} club */
 async function creation(club) {
 	const clubs = me.player ? (await ask("clubs", { type: "ask_clubs" })).clubs : [];
-	const [terms, key] = [termsForm(await catalogue()), requestKey()];
+	const [terms, key] = [termsForm(await catalogue(), false), requestKey()];
 	/** @param {Record<string, string>} data */
 	async function create(data) {
 		await someone(true);

@@ -2,7 +2,7 @@
 
 import { button, figures, grid, h, link } from "../lib/dom.js";
 import { go, url } from "../lib/router.js";
-import { clock, listed, ordinal, resultWords, signed } from "../lib/words.js";
+import { clock, inRounds, listed, ordinal, resultWords, signed } from "../lib/words.js";
 import { fan } from "../table/cards.js";
 import { chart } from "../table/chart.js";
 import {
@@ -63,11 +63,16 @@ function boardTime({ chart, home }) {
 	return `The leaderboard counts ${clock(ms)}: its time and moves stop at your last card home.`;
 }
 
+/** A tournament's round adds to no total, so its result has no scores. @param {Room} room */
+const scoresShown = ({ confirmed }) => confirmed?.layouts.map(({ score = 0 }) => score) ?? [];
+
 /** The heading, and the words under it. Where points add up, the total is what was played for.
  * @param {Room} room @param {Wire.Result} result @param {string[]} names */
-function verdictOf({ seat, state }, result, names) {
+function verdictOf(room, result, names) {
+	const { seat, state, snapshot } = room;
 	const { series_over, series_winner, play_to, best_of = 1 } = state;
-	const { verdict, why } = resultWords(result, names, seat, Boolean(play_to));
+	const scores = result.scores?.length ? result.scores : scoresShown(room);
+	const { verdict, why } = resultWords({ ...result, scores }, names, seat, inRounds(snapshot.game));
 	const overall = resultWords({ ...result, winner: series_winner ?? null }, names, seat).verdict;
 	if (!result.scores?.length)
 		return [verdict, why, best_of > 1 && series_winner != null && `${overall} the series.`];
@@ -120,15 +125,18 @@ function standings(room, { home, placings = [], scores = [] }, names) {
 }
 
 /** @param {Room} room @param {Wire.Result} result */
-function ownFigures({ seat, state, snapshot, confirmed }, { home, ms, moves, ratings }) {
+function ownFigures(room, { home, ms, moves, ratings }) {
+	const { seat, state, snapshot } = room;
 	const own = seat ?? 0;
 	const both = (/** @type {number[]} */ counts) => (own ? counts.toReversed() : counts).join("–");
 	const scored = home.length === 1 && snapshot.game.scoring !== "none";
+	const [rounds, scores] = [inRounds(snapshot.game), scoresShown(room)];
 	return figures({
-		"cards home": both(home),
+		scores: rounds ? (own ? scores.toReversed() : scores).map(signed).join(" ") : null,
+		"cards home": rounds ? null : both(home),
 		time: clock(ms),
 		moves: moves[own],
-		score: scored ? (confirmed?.layouts[0].score ?? 0) : null,
+		score: scored ? (scores[0] ?? 0) : null,
 		series: (state.best_of ?? 1) > 1 ? both(state.seats.map((each) => each?.wins ?? 0)) : null,
 		rating: ratings?.length ? signed(ratings[own]) : null,
 	});

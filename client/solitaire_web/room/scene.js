@@ -157,7 +157,7 @@ export function scene(room, page, signal) {
 			const { home = 0, moves = 0, score = 0 } = felt.view?.layouts[at] ?? {};
 			const ping = !plated && !each?.level && pings[at] != null && `${pings[at]} ms`;
 			const [mark, word] = condition(state, at);
-			const totalled = rounds || state.swap || state.dealt === "swapped";
+			const totalled = Boolean(state.play_to) || state.swap || state.dealt === "swapped";
 			if (match)
 				board.set(
 					at,

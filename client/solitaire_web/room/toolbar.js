@@ -68,10 +68,10 @@ export function again(room, same) {
 }
 
 /** @param {Room} room */
-function resignWords({ state, snapshot }) {
+function resignWords({ state }) {
 	if (state.played_on != null) return PRACTICE_ENDS;
 	if (state.daily?.ranked) return "Your ranked attempt counts as it stands.";
-	if (inRounds(snapshot.game)) return "You give up this round, and score only its penalty.";
+	if (state.play_to) return "You give up this round, and score only its penalty.";
 	const goesOn = state.seats.filter((each) => !each?.retired).length > 2;
 	return goesOn ? "You are placed last, and the others play on." : "It counts as a loss.";
 }

@@ -18,7 +18,8 @@ RECENT: Final = "recent"
 RECENT_KEPT: Final = 20
 RULES: Final = (
     "Every match between members counts, however it was arranged: 2 points for a win and 1 for a"
-    " draw. A match of three or more counts against each other member in it."
+    " draw. Each match of a series counts by itself, as does each round of Nerts. A match of"
+    " three or more counts against each other member in it."
 )
 
 Scores = dict[str, list[int]]

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Final
 
+from solitaire_engine.rules.games import MATCH_GAMES
 from solitaire_protocol.tournaments import FEWEST_ENTRANTS, MOST_ENTRANTS
 from solitaire_server.pending import Report
 from solitaire_server.tournaments.tournament import KNOCKOUT, DealResult, Pairing, Tournament
@@ -15,13 +16,18 @@ MOST_MISSED: Final = 2
 def in_words(tournament: Tournament) -> tuple[str, ...]:
     best_of, wait = tournament.best_of, tournament.wait_minutes
     match = "one deal" if best_of == 1 else f"the best of {best_of} deals"
-    common = (
+    common: tuple[str, ...] = (
         f"It takes {FEWEST_ENTRANTS} to {MOST_ENTRANTS} players, seeded by their ratings on"
         " entering, and then by who entered first. No rating changes.",
         f"A match is {match}. A round begins when every match of the one before is over.",
         f"You have {wait} minute{'s' * (wait != 1)} to come to each deal. If you do not, you lose"
         " the match, and if neither of you does, you both lose it.",
     )
+    if tournament.game in MATCH_GAMES:
+        common += (
+            "A deal is won by going out, or else on score, and no total is kept. The figures"
+            " beside it are cards home.",
+        )
     if tournament.format == KNOCKOUT:
         return (
             *common,

@@ -29,6 +29,8 @@ _WAITS: Final = (1, 2, 3, 5, 10, 30, 60, 240, 1440)
 
 class MatchForm(FormPage):
     verb = ""
+    plays_to_a_total = True
+    """Whether a game of rounds does, and so has no best of."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -69,7 +71,7 @@ class MatchForm(FormPage):
     def form(self) -> list[Row]:
         game = find_game(self.game)
         modes = [mode for mode in game.seats if mode != "solo"]
-        lengths = (1,) if game.only_live else (1, 3, 5)
+        lengths = (1,) if game.only_live and self.plays_to_a_total else (1, 3, 5)
         self.best_of = self.best_of if self.best_of in lengths else 1
         return [
             choice("Game", (*GAMES, *MATCH_GAMES), self.game, self._set_game, game_name),
@@ -114,6 +116,7 @@ def new_tournament(desk: Desk, clubs: Sequence[tuple[str, str]]) -> None:
 class TournamentForm(MatchForm):
     title = "New tournament"
     verb = "make it"
+    plays_to_a_total = False
 
     def __init__(self, desk: Desk, name: str, clubs: dict[str, str]) -> None:
         super().__init__(desk)

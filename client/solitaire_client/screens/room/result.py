@@ -58,7 +58,7 @@ def draw_result(
     tags, width = tags_from(room, near), 74 if felt.width < 110 else 80
     tabled = len(tags) > 2 or bool(result.scores)
     figures = _placings(canvas, room, tags) if tabled else [_key(canvas, room, tags)]
-    outcome = wrapped(result_words(state, room.seat), width - 6)
+    outcome = wrapped(result_words(state, room.seat, room.game, room.view), width - 6)
     lines = [
         part for line in _lines(room, near, result_figures) for part in wrapped(line, width - 6)
     ]

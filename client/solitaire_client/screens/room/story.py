@@ -13,7 +13,7 @@ from solitaire_client.match_words import (
     own_seat,
     withdraws_done,
 )
-from solitaire_client.piles import is_home, only_target, why_no_deal
+from solitaire_client.piles import in_rounds, is_home, only_target, why_no_deal
 from solitaire_client.screens.keymap import Keymap, key_name
 from solitaire_client.screens.paint.canvas import Box, Canvas, Span, clip, padded
 from solitaire_client.screens.paint.look import Look
@@ -166,7 +166,7 @@ class Story:
         at = self.room.state.stall_at
         if at is not None and at - self.room.now() <= _STALL_SHOWN:
             ends = "The match ends"
-            if self.room.state.play_to:
+            if in_rounds(self.room.game):
                 spent = max(self._rotations.values(), default=0) >= MOST_ROTATIONS
                 ends = "The round ends" if spent else "The stocks rotate"
             return f"{ends} in {self._left(at)}."
