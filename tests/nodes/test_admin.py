@@ -4,6 +4,7 @@ import re
 import signal
 import sys
 from asyncio.subprocess import PIPE
+from functools import partial
 
 import pytest
 from redis import Redis
@@ -150,8 +151,10 @@ async def test_an_export_that_is_stopped_leaves_nothing(redis_url, redis_prefix,
     store = await open_redis(redis_url, redis_prefix)
     await fill(store, RecordItem("long", bytes(2**21), None))
     words = "export", "-", "--redis", redis_url, "--prefix", redis_prefix
+    # A suite that a shell runs in the background ignores SIGINT, and so would its children.
+    heed = partial(signal.signal, how, signal.SIG_DFL)
     export = await asyncio.create_subprocess_exec(
-        *SERVER, *words, stdout=PIPE, stderr=PIPE, env=environment()
+        *SERVER, *words, stdout=PIPE, stderr=PIPE, env=environment(), preexec_fn=heed
     )
     await export.stdout.readexactly(1000)  # The rest does not fit in the pipe.
     await fill(store, stored_player("North"))
