@@ -105,6 +105,26 @@ async def test_a_friend_a_turn_and_a_match_call_until_it_is_untrue(server, visit
         await expect(page).to_have_title(PLAIN)
 
 
+async def test_an_offer_rings_once_though_its_maker_comes_and_goes(server, visit):
+    async with connect(server.url, name="north") as north, connect(server.url, name="west") as west:
+        room = await west.host()
+        page = await visit(server, f"/join/{room.code}", kept=known_as(north))
+        await page.evaluate(LISTEN)
+        await press(page, "Ready")
+        await room.ready()
+        await room.until(lambda: room.view)
+        await room.resign()
+        await sees(page, "west resigned.")
+        await touch_and_leave(page)
+        await room.ready()
+        await expect(page).to_have_title(re.compile("^● west wants to play again"))
+        await room.close()
+        await expect(page).to_have_title(re.compile("^● west offered to play again"))
+        await west.join(room.code)
+        await expect(page).to_have_title(re.compile("^● west wants to play again"))
+        assert await rings(page) == 1
+
+
 async def test_two_tabs_ring_and_notify_once_for_a_challenge(server, visit):
     async with connect(server.url, name="north") as north, connect(server.url, name="west") as west:
         await north.clubs.join((await west.clubs.create("The office")).code)

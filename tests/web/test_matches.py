@@ -189,6 +189,7 @@ async def test_a_second_tab_can_sit_opposite_and_a_third_can_take_the_seat(serve
     third = await visit(server, link.removeprefix(site(server)))
     await press(third, "Play here")
     await expect(heading(page, "You are at this table elsewhere")).to_be_visible()
+    await expect(page).to_have_title("You are at this table elsewhere · Double Solitaire")
     await press(third, "Remove", "Remove")
     await expect(second.get_by_text("The host has removed you")).to_be_visible()
 

@@ -242,6 +242,7 @@ async def test_nerts_is_found_from_home_rotates_and_leads_to_its_next_round(serv
         await expect(control(page, "Done")).to_have_attribute("aria-pressed", "false")
         await room.resign()
         await expect(heading(page, "You win the round")).to_be_visible()
+        assert not await page.locator(".toast").count()
         await sees(page, "The game is to 30.")
         await room.ready()
         await press(page, "Next round")

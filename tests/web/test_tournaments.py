@@ -68,7 +68,7 @@ async def test_a_deal_of_nerts_is_one_round_and_is_told_by_its_scores(server, vi
         await press(page, "Menu", "Resign")
         await sees(page, "It counts as a loss.")
         await press(page, "Resign")
-        await expect(page.locator(".result")).to_contain_text("−26 −26")
+        await expect(page.locator(".result")).to_contain_text("−26 to −26")
         await room.until(lambda: room.state.result)
         words = result_words(room.state, room.seat, room.game, room.view)
         assert words == "You win the round, scoring -26. north resigned."

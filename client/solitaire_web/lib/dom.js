@@ -231,6 +231,9 @@ export function toast(text, lasting = false) {
 	parent.append(note);
 }
 
+/** Takes away a toast that is no longer news. */
+export const dropToast = () => document.querySelector(".toast:not(.lasting)")?.remove();
+
 /** Says what is wrong with the connection, over any page, until given no words. @param {string} text */
 export function banner(text) {
 	const node = document.querySelector("body > .banner");

@@ -62,8 +62,7 @@ export function route(pages, notice, reloads) {
 			if (signal.aborted) return;
 			document.querySelector("main")?.replaceChildren(page);
 			const heading = page.querySelector("h1");
-			const title = name && heading?.textContent;
-			document.title = [title, "Double Solitaire"].filter(Boolean).join(" · ");
+			setTitle(name && heading?.textContent);
 			if (!inPlace) scrollTo(0, 0);
 			inPlace = false;
 			// A screen reader learns of the new page from the focus.
@@ -108,4 +107,9 @@ export function route(pages, notice, reloads) {
 /** Calls `tick` until the page is left. @param {number} ms @param {AbortSignal} signal @param {() => void} tick */
 export function every(ms, signal, tick) {
 	const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : tick()), ms);
+}
+
+/** @param {string | null | undefined} title */
+export function setTitle(title) {
+	document.title = [title, "Double Solitaire"].filter(Boolean).join(" · ");
 }

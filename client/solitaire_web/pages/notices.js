@@ -146,11 +146,11 @@ function resultCard(next) {
 	const left = overAt + RESULT_FOR - Date.now();
 	if (next) {
 		const now = link("Play now", `/join/${shownCode(next.code)}`, ".button.small.main");
-		const about = ["You play ", h("bdi", next.opponent), ` in ${Math.ceil(left / 1000)} s`];
+		const about = ["You play ", h("bdi", next.opponent), ` in ${Math.ceil(left / 1000)}\u00a0s`];
 		if (left > 0) return card(`next ${next.code}`, "This deal is over", about, now);
 	}
 	if (left <= 0 && !dismissed.has(key)) return void go(path, true);
-	const about = `Going on in ${Math.ceil(left / 1000)} s`;
+	const about = `Going on in ${Math.ceil(left / 1000)}\u00a0s`;
 	const onward = link("Tournament", path, ".button.small.main");
 	return card(key, "This deal is over", about, onward, dismiss(key, "Stay"));
 }

@@ -37,9 +37,14 @@ export function callsFrom(room, signal) {
 		const people = others.filter(({ level }) => !level);
 		const on = `Your match${others.length ? ` with ${named(others)}` : ""} is on`;
 		if (phase === "over") {
-			const ready = people.filter((each) => each.ready && each.present);
-			const what = `${ready.length > 1 ? "want" : "wants"} to play ${state.series_over ? "again" : "on"}`;
-			return ready.length && !own.ready ? [`${named(ready)} ${what}`, `again ${match}`] : [];
+			// The call outlasts their connection, so that coming back is not news.
+			const ready = people.filter((each) => each.ready);
+			const here = ready.filter(({ present }) => present);
+			const who = here.length
+				? `${named(here)} ${here.length > 1 ? "want" : "wants"}`
+				: `${named(ready)} offered`;
+			const words = `${who} to play ${state.series_over ? "again" : "on"}`;
+			return ready.length && !own.ready ? [words, `again ${match}`] : [];
 		}
 		if (phase === "waiting" && kind !== "queue") {
 			for (const { name } of people) met.add(name);

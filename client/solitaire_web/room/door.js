@@ -4,7 +4,7 @@ import { isNewcomer } from "../guide/offer.js";
 import { button, entry, fill, h, link, Refusal } from "../lib/dom.js";
 import { storedToken } from "../lib/identities.js";
 import { kept, keptByTab } from "../lib/kept.js";
-import { beforeLeaving, go, refresh } from "../lib/router.js";
+import { beforeLeaving, go, refresh, setTitle } from "../lib/router.js";
 import { dotted, MODES, plainCode, seriesWords, shownCode, versus } from "../lib/words.js";
 import {
 	catalogue,
@@ -44,11 +44,13 @@ function door({ arg, signal }, seated) {
 	const [satKey, guestKey] = [`sat.${code}`, `guest.${code}`];
 	const page = h(".room");
 	/** @param {string} title @param {import("../lib/dom.js").Part[]} parts */
-	const panel = (title, ...parts) =>
+	function panel(title, ...parts) {
+		if (!signal.aborted) setTitle(title);
 		fill(
 			page,
 			h(".panel.stack", fan("AS", "QH", "KC"), h("h1", title), ...parts, link("Home", "/")),
 		);
+	}
 	/** @param {string} why */
 	const barred = (why, code = "") =>
 		panel(

@@ -132,7 +132,7 @@ function ownFigures(room, { home, ms, moves, ratings }) {
 	const scored = home.length === 1 && snapshot.game.scoring !== "none";
 	const [rounds, scores] = [inRounds(snapshot.game), scoresShown(room)];
 	return figures({
-		scores: rounds ? (own ? scores.toReversed() : scores).map(signed).join(" ") : null,
+		scores: rounds ? (own ? scores.toReversed() : scores).map(signed).join(" to ") : null,
 		"cards home": rounds ? null : both(home),
 		time: clock(ms),
 		moves: moves[own],

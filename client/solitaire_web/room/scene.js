@@ -1,6 +1,16 @@
 // A room on the screen: the scoreboard, the table, the status line and the tools.
 
-import { closeSheet, dropQuestion, fill, h, Refusal, settle, toast, write } from "../lib/dom.js";
+import {
+	closeSheet,
+	dropQuestion,
+	dropToast,
+	fill,
+	h,
+	Refusal,
+	settle,
+	toast,
+	write,
+} from "../lib/dom.js";
 import { kept } from "../lib/kept.js";
 import { notePlayed } from "../lib/recent.js";
 import { every } from "../lib/router.js";
@@ -224,6 +234,7 @@ export function scene(room, page, signal) {
 		before = { own, seats: state.seats, phase: state.phase };
 		if (state.phase !== was.phase) {
 			dropQuestion();
+			if (was.phase === "playing") dropToast();
 			// The menu offers what could be done before, and would hide the deal or the result.
 			if (document.querySelector("dialog[open] .menu")) closeSheet();
 		}

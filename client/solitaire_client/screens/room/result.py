@@ -13,6 +13,7 @@ from solitaire_client.match_words import (
     own_seat,
     series_result,
 )
+from solitaire_client.piles import in_rounds
 from solitaire_client.result_words import result_words
 from solitaire_client.screens.desk import Action
 from solitaire_client.screens.paint import cards
@@ -108,7 +109,7 @@ def _headline(canvas: Canvas, room: Room, tags: Sequence[SeatTag]) -> list[tuple
     if result.scores:
         players = ((state.seats[tag.seat], look.seats[tag.seat]) for tag in tags)
         counts = [(str(player.points if player else 0), colour) for player, colour in players]
-    if len(tags) == 2 and not state.play_to:
+    if len(tags) == 2 and not in_rounds(room.game):
         return [counts[0], (" - ", look.soft), counts[1]]
     return counts[:1]
 
