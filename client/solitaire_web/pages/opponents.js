@@ -7,6 +7,7 @@ import { ask, catalogue, gameName } from "../net/lobby.js";
 import { openRoom } from "../room/open.js";
 import { optionForm } from "./options.js";
 import { shell, tabs } from "./shell.js";
+import { gamesFor, modeOf } from "./terms.js";
 
 /** @type {Record<string, string>} */
 const ABOUT = {
@@ -37,13 +38,13 @@ function tableFields(game, mode, picked, dealt) {
 
 /** @param {URLSearchParams} query @param {boolean} withBot */
 async function setUp(query, withBot) {
-	const { games, match_games = [] } = await catalogue();
+	const all = await catalogue();
+	const { games, match_games = [] } = all;
 	const id = plainCode(query.get("record") ?? "").slice(0, 64);
 	const played = id ? (await ask("record", { type: "ask_record", record: id })).record : null;
 	const asked = [...games, ...match_games].find(
 		(each) => each.id === (played?.game ?? query.get("game")),
 	);
-	/** A mode, or a game that is played only live. */
 	let kind = played?.mode && played.mode in ABOUT ? played.mode : asked ? "race" : "live";
 	if (asked && match_games.includes(asked)) kind = asked.id;
 	const kinds = [
@@ -52,7 +53,7 @@ async function setUp(query, withBot) {
 			.map((mode) => [mode, MODES[mode]]),
 		...match_games.filter((each) => !played || each === asked).map(({ id, name }) => [id, name]),
 	];
-	const mode = () => /** @type {"live" | "turns" | "race"} */ (kind in ABOUT ? kind : "live");
+	const mode = () => modeOf(kind);
 	let game = asked ?? games[0];
 	const [details, table, rules] = [h(".stack"), h(".stack"), h("details.box")];
 	/** @type {Record<string, string>} */
@@ -66,10 +67,7 @@ async function setUp(query, withBot) {
 
 	const redrawTable = () => fill(table, tableFields(game, mode(), terms, Boolean(played)));
 	function redraw() {
-		const fit =
-			kind in ABOUT
-				? games.filter(({ shareable }) => shareable || kind === "race")
-				: match_games.filter(({ id }) => id === kind);
+		const fit = gamesFor(all, kind);
 		if (!fit.includes(game)) game = fit[0];
 		const names = fit.map((each) => h("option", { selected: each === game }, each.name));
 		const onchange = (/** @type {any} */ { target }) => {

@@ -14,12 +14,21 @@ export const termsWords = (terms) =>
 		optionsOf(terms),
 	);
 
+/** A kind of match is a mode, or a game that is played only live. @param {string} kind */
+export const modeOf = (kind) =>
+	/** @type {"live" | "turns" | "race"} */ (kind === "turns" || kind === "race" ? kind : "live");
+
+/** @param {Wire.Games} catalogue @param {string} kind */
+export const gamesFor = ({ games, match_games = [] }, kind) =>
+	kind === modeOf(kind)
+		? games.filter(({ shareable }) => shareable || kind === "race")
+		: match_games.filter(({ id }) => id === kind);
+
 /** @param {Wire.Games} catalogue
  * @param {boolean} toTotal Whether a game of rounds is played up to a total, and so has no best of. */
-export function termsForm({ games, match_games = [] }, toTotal) {
-	/** A mode, or a game that is played only live. */
+export function termsForm(catalogue, toTotal) {
+	const { games, match_games = [] } = catalogue;
 	let kind = "live";
-	let mode = /** @type {"live" | "turns" | "race"} */ ("live");
 	let [game] = games;
 	/** @type {ReturnType<typeof optionForm>} */
 	let options;
@@ -31,18 +40,14 @@ export function termsForm({ games, match_games = [] }, toTotal) {
 	const field = h("label.field", "Game", select);
 	function redraw() {
 		lengths.hidden = toTotal && kind in others;
-		mode = kind === "turns" || kind === "race" ? kind : "live";
-		const fit =
-			kind in others
-				? match_games.filter(({ id }) => id === kind)
-				: games.filter(({ shareable }) => shareable || mode === "race");
+		const fit = gamesFor(catalogue, kind);
 		game = fit.find(({ id }) => id === select.value) ?? fit[0];
 		fill(
 			select,
 			fit.map(({ id, name }) => h("option", { value: id, selected: id === game.id }, name)),
 		);
 		field.hidden = fit.length < 2;
-		options = optionForm(game, mode, {});
+		options = optionForm(game, modeOf(kind), {});
 		fill(more, game.choices.length > 0 && h("details", h("summary", "Options"), options.fields));
 	}
 	select.onchange = redraw;
@@ -55,7 +60,7 @@ export function termsForm({ games, match_games = [] }, toTotal) {
 		fields: [kinds, field, lengths, more],
 		/** @param {Record<string, string>} data */
 		chosen: (data) => ({
-			mode,
+			mode: modeOf(kind),
 			game: game.id,
 			options: options.chosen(),
 			best_of: /** @type {1 | 3 | 5} */ (lengths.hidden ? 1 : Number(data.best)),

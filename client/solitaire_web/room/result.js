@@ -128,11 +128,12 @@ function standings(room, { home, placings = [], scores = [] }, names) {
 function ownFigures(room, { home, ms, moves, ratings }) {
 	const { seat, state, snapshot } = room;
 	const own = seat ?? 0;
-	const both = (/** @type {number[]} */ counts) => (own ? counts.toReversed() : counts).join("–");
+	const ownFirst = (/** @type {number[]} */ counts) => (own ? counts.toReversed() : counts);
+	const both = (/** @type {number[]} */ counts) => ownFirst(counts).join("–");
 	const scored = home.length === 1 && snapshot.game.scoring !== "none";
 	const [rounds, scores] = [inRounds(snapshot.game), scoresShown(room)];
 	return figures({
-		scores: rounds ? (own ? scores.toReversed() : scores).map(signed).join(" to ") : null,
+		scores: rounds ? ownFirst(scores).map(signed).join(" to ") : null,
 		"cards home": rounds ? null : both(home),
 		time: clock(ms),
 		moves: moves[own],
