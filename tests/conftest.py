@@ -3,10 +3,13 @@ import os
 import secrets
 import sys
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from solitaire_engine.review.grades import find_deal
+from solitaire_server.review import winnable
 from solitaire_server.stores.redis import open_redis
 from solitaire_server.stores.sqlite import open_sqlite
 from tests.support.redis import RedisServer
@@ -39,6 +42,20 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """Spares every later garbage collection a walk through all the modules and tests."""
     gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def unlucky_search(monkeypatch):
+    """Tests of a slow search ask for an easy deal of Forty Thieves. Among random deals one is
+    sometimes found at once, and among these none in the first 25 s."""
+    search = winnable._search
+
+    def seeded(rules, grade):
+        if rules.game.id == "forty-thieves":
+            return partial(find_deal, rules, grade, "unlucky")
+        return search(rules, grade)
+
+    monkeypatch.setattr(winnable, "_search", seeded)
 
 
 @pytest.fixture(scope="session")

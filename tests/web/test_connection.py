@@ -139,7 +139,7 @@ async def test_someone_who_leaves_while_a_room_opens_is_not_pulled_back(server, 
         button.click();
         document.querySelector("a[href='/games']").click();
     }""")
-    await page.wait_for_function("() => localStorage.length > 0")
+    await page.wait_for_function("() => localStorage['dsol.token']")
     # The lobby answers in order, so this page comes after the room.
     await turn_to(page, "/profile")
     await expect(page.get_by_role("link", name="Puzzles")).to_be_visible()
