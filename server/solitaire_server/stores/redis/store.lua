@@ -63,8 +63,9 @@ if ARGV[1] == 'execute' then
     return answers
 end
 
--- Otherwise ARGV is 'append', the node, the packed appends, and then all their entries. An append's
--- begin at ARGV[first]. Reads use pcall, so that a damaged key fails its own room alone.
+-- Otherwise ARGV is 'append', the node, the packed appends, and then all their entries.
+-- This append's entries begin at ARGV[first]. Reads use pcall, so that a damaged key fails its own
+-- room alone.
 local function append(first, code, token, length, count, batches)
     local log = P .. 'log:' .. code
     if redis.pcall('HGET', P .. 'room:' .. code, 'token') ~= token then return false end
