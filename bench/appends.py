@@ -12,7 +12,7 @@ import time
 from solitaire_server.rooms.log import Moved, pack
 from solitaire_server.stores.operations import Append
 from solitaire_server.stores.redis import open_redis
-from tests.stores.filling import own
+from tests.stores.filling import own, refused
 from tests.support.redis import RedisServer
 
 GROUPS = (1, 10, 100)
@@ -33,7 +33,7 @@ async def measure(redis: RedisServer, setting: str, writes: int) -> None:
         waits, theirs, ours = [], redis_cpu(), time.process_time()
         for batch in batches:
             began = time.perf_counter()
-            assert all(await store.backend.append("north", batch))
+            assert not await refused(store.backend.append, "north", batch)
             waits.append(time.perf_counter() - began)
         ours, theirs = time.process_time() - ours, redis_cpu() - theirs
         print(

@@ -154,7 +154,6 @@ class Server:
         if self._team_metrics:
             tasks.repeat(PUBLISH_EVERY, self._team_metrics.publish)
         await self.lease.keep()
-        tasks.spawn(self.registry.writer.run())
         tasks.repeat(self.lease.interval, self.lease.keep)
         tasks.repeat(1, self.registry.sweep)
         tasks.repeat(orders.READ_EVERY, self.orders.poll)

@@ -43,6 +43,9 @@ class Tasks:
     async def cancel(self) -> None:
         for task in self._running:
             task.cancel()
+        await self.wait()
+
+    async def wait(self) -> None:
         await asyncio.gather(*self._running, return_exceptions=True)
 
     def _finished(self, task: asyncio.Task[Any]) -> None:

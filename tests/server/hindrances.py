@@ -2,7 +2,11 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from functools import partial
 from urllib.parse import urlsplit
+
+from solitaire_server.tasks import Tasks
+from tests.stores.filling import refused
 
 
 class SlowWrites:
@@ -10,18 +14,26 @@ class SlowWrites:
 
     def __init__(self, server, monkeypatch, *, after=False):
         self.reached, self.go, self.fault = asyncio.Event(), asyncio.Event(), None
-        append = server.store.backend.append
+        append, tasks = partial(refused, server.store.backend.append), Tasks()
 
         async def slow(node, batch):
-            written = await append(node, batch) if after else None
+            answer = await append(node, batch) if after else None
             self.reached.set()
             await self.go.wait()
             if fault := self.fault:
                 self.fault = None
                 raise fault
-            return written if after else await append(node, batch)
+            return answer if after else await append(node, batch)
 
-        monkeypatch.setattr(server.store.backend, "append", slow)
+        async def answer(work, done):
+            [outcome] = await asyncio.gather(work, return_exceptions=True)
+            done(outcome)
+
+        monkeypatch.setattr(
+            server.store.backend,
+            "append",
+            lambda node, batch, done: tasks.spawn(answer(slow(node, batch), done)),
+        )
 
 
 @asynccontextmanager

@@ -1,6 +1,9 @@
 """Putting things in a store the way that a server does."""
 
+import asyncio
+
 from solitaire_server.stores import operations as op
+from solitaire_server.stores.redis.connection import resolving
 
 LONG = 600_000
 EVERY_BYTE = bytes(range(256))
@@ -12,11 +15,16 @@ async def own(store, code="ROOM", node="north", token="t1"):
     )
 
 
+def refused(append, node, group):
+    """Makes a backend's `append` awaitable."""
+    answer = asyncio.Future()
+    append(node, group, resolving(answer))
+    return answer
+
+
 async def append(store, length, *entries, node="north", token="t1", code="ROOM", batches=()):
-    [written] = await store.backend.append(
-        node, [op.Append(code, token, length, list(entries), batches)]
-    )
-    return written
+    group = [op.Append(code, token, length, list(entries), batches)]
+    return not await refused(store.backend.append, node, group)
 
 
 async def log(store, code="ROOM"):

@@ -1,7 +1,7 @@
 """Fenced logs, alike on both stores."""
 
 from solitaire_server.stores import operations as op
-from tests.stores.filling import EVERY_BYTE, append, log, own
+from tests.stores.filling import EVERY_BYTE, append, log, own, refused
 
 
 async def test_entries_come_back_as_they_were_written(store):
@@ -22,9 +22,9 @@ async def test_each_append_in_a_group_is_judged_alone(store):
         op.Append("gone", "t1", 0, [b"x"]),
         op.Append("D", "t1", 0, [b"d", b"e"]),
     ]
-    assert await store.backend.append("north", group) == [False, True, False, False, True]
+    assert await refused(store.backend.append, "north", group) == [0, 2, 3]
     assert [await log(store, code) for code in "ABCD"] == [[], [b"b"], [], [b"d", b"e"]]
-    assert await store.backend.append("north", []) == []
+    assert await refused(store.backend.append, "north", []) == []
 
 
 async def test_a_retry_must_match_the_stored_entries(store):

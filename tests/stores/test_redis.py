@@ -11,7 +11,7 @@ from solitaire_server.errors import DataError, StoreError
 from solitaire_server.stores import operations as op
 from solitaire_server.stores.redis import open_redis
 from solitaire_server.stores.store import Priority
-from tests.stores.filling import append, log, own
+from tests.stores.filling import append, log, own, refused
 from tests.support.redis import ON_DISK, RedisServer, certificate, free_port
 from tests.support.serving import serve  # noqa: F401
 
@@ -68,7 +68,7 @@ async def test_a_key_of_the_wrong_kind_fails_only_what_touches_it(tmp_path, conn
             await own(store, code)
         redis.client().set("dsol:log:A", "damaged")
         group = [op.Append(code, "t1", 0, [b"x"]) for code in "AB"]
-        assert await store.backend.append("north", group) == [False, True]
+        assert await refused(store.backend.append, "north", group) == [0]
         bad, good = await asyncio.gather(log(store, "A"), log(store, "B"), return_exceptions=True)
         assert (type(bad), good) == (DataError, [b"x"])
 

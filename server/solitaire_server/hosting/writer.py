@@ -1,10 +1,15 @@
-"""Nothing is shown before it is stored: all rooms' entries go in one write, and then out."""
+"""Nothing is shown before it is stored: all rooms' entries go in one write, and then out.
+
+It runs on callbacks, since waking a task twice for each write adds a twentieth to a move's cost.
+Unless it is idle, exactly one is pending: the next write, the store's answer, or a retry.
+"""
 
 import asyncio
-from collections.abc import Iterable
-from itertools import islice
+from collections import deque
 from time import perf_counter
 from typing import Final, Protocol
+
+from msgspec import Struct
 
 from solitaire_server.errors import is_outage
 from solitaire_server.hosting.lease import RENEWALS, Lease
@@ -33,80 +38,109 @@ class Writing(Protocol):
         """What it gave cannot be stored, or sent."""
 
 
+class _Group(Struct):
+    """Rooms for one write, the first of which has waited `since`. They have given their `appends`
+    once it is that write's turn."""
+
+    rooms: list[Writing]
+    since: float
+    appends: list[Append] | None = None
+    node: str | None = None
+    began: float = 0
+
+
 class Writer:
     def __init__(self, backend: Backend, lease: Lease, metrics: Metrics, gather_ms: float) -> None:
         self._backend, self._lease, self._metrics = backend, lease, metrics
         self._gather = gather_ms / 1000
-        self._waiting: dict[Writing, float] = {}
-        """Each room with something to store, and since when."""
-        self._work = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+        self._waiting: deque[_Group] = deque()
+        self._group = _Group([], 0)
+        """The one that is being written."""
         self.idle = asyncio.Event()
         self.idle.set()
         self._timings: list[tuple[float, float]] = []
 
     def add(self, room: Writing) -> None:
+        """Once, until the room's `take` is called."""
+        waiting = self._waiting
+        if waiting and len(rooms := waiting[-1].rooms) < LARGEST_GROUP and not waiting[-1].appends:
+            rooms.append(room)
+        else:
+            waiting.append(_Group([room], perf_counter()))
+            if self.idle.is_set():
+                self.idle.clear()
+                self._loop.call_soon(self._write_next)
+
+    def _write_next(self) -> None:
         if not self._waiting:
-            self._work.set()
-            self.idle.clear()
-        self._waiting.setdefault(room, perf_counter())
-
-    async def run(self) -> None:
-        while True:
-            await self._work.wait()
-            while self._waiting:
-                began, since, group = perf_counter(), next(iter(self._waiting.values())), {}
-                for room in list(islice(self._waiting, LARGEST_GROUP)):
-                    del self._waiting[room]
-                    if append := room.take():
-                        group[room] = append
-                if group:
-                    await self._store(group, since)
-                # A call costs far more than a move, so a busy server lets moves gather. A quiet
-                # one has finished this pause before the next move comes.
-                if len(self._waiting) < LARGEST_GROUP:
-                    await asyncio.sleep(self._gather - (perf_counter() - began))
-            self._work.clear()
+            self._group = _Group([], 0)
             self.idle.set()
-            self._report_timings()
+            return self._report_timings()
+        group = self._group = self._waiting.popleft()
+        group.began = perf_counter()
+        if group.appends is None:
+            rooms, group.rooms, group.appends, group.node = group.rooms, [], [], self._lease.node
+            for room in rooms:
+                if append := room.take():
+                    group.rooms.append(room)
+                    group.appends.append(append)
+        return self._write()
 
-    async def _store(self, group: dict[Writing, Append], since: float) -> None:
-        """An append is safe to send again, so it is tried for as long as a lease would last."""
-        lease, node, began = self._lease, self._lease.node, perf_counter()
-        while node and lease.node == node:
+    def _write(self) -> None:
+        group = self._group
+        # When a lease is lost, so are all the rooms that were held under it.
+        if not (group.appends and group.node and group.node == self._lease.node):
+            return self._pause()
+        try:
+            return self._backend.append(group.node, group.appends, self._answered)
+        except Exception as error:
+            return self._failed(error)
+
+    def _answered(self, refused: list[int] | Exception) -> None:
+        if isinstance(refused, Exception):
+            return self._failed(refused)
+        group, stored_at, moves = self._group, perf_counter(), 0
+        self._pause()
+        for number, room in enumerate(group.rooms):
             try:
-                written = await self._backend.append(node, list(group.values()))
-            except Exception as error:
-                if not is_outage(error):
-                    return await self._blame(group, since, error)
-                if perf_counter() - began > RENEWALS * lease.interval:
-                    lease.lose(node, str(error))
-                await asyncio.sleep(RETRY_AFTER)
-            else:
-                return self._send(zip(group, written, strict=True), began, since)
-        return None
-
-    async def _blame(self, group: dict[Writing, Append], since: float, error: Exception) -> None:
-        """Sent one by one, only the room that is at fault fails."""
-        for room, append in group.items():
-            if len(group) > 1:
-                await self._store({room: append}, since)
-            else:
-                room.failed(error)
-
-    def _send(self, rooms: Iterable[tuple[Writing, bool]], began: float, since: float) -> None:
-        stored_at, moves = perf_counter(), 0
-        for room, written in rooms:
-            try:
-                if written:
-                    moves += room.stored()
-                else:
+                if number in refused:
                     room.fenced()
+                else:
+                    moves += room.stored()
             except Exception as error:
                 room.failed(error)
-        self._metrics.moves.inc(moves)
-        self._timings.append((stored_at - began, perf_counter() - since))
+        self._metrics.moves += moves
+        self._timings.append((stored_at - group.began, perf_counter() - group.since))
         if len(self._timings) >= TIMINGS_KEPT:
             self._report_timings()
+        return None
+
+    def _failed(self, error: Exception) -> None:
+        group, lease = self._group, self._lease
+        assert group.node
+        assert group.appends
+        if is_outage(error):
+            # An append is safe to send again, so it is tried for as long as a lease would last.
+            self._loop.call_later(RETRY_AFTER, self._write)
+            if perf_counter() - group.began > RENEWALS * lease.interval:
+                lease.lose(group.node, str(error))
+            return
+        self._loop.call_soon(self._write_next)
+        if len(group.rooms) == 1:
+            group.rooms[0].failed(error)
+        else:
+            # Sent one by one, only the room that is at fault fails.
+            for room, append in zip(group.rooms, group.appends, strict=True):
+                self._waiting.appendleft(_Group([room], group.since, [append], group.node))
+
+    def _pause(self) -> None:
+        """A write costs far more than a move, so a busy server lets moves gather. A quiet one has
+        finished this pause before the next move comes."""
+        waiting = self._waiting
+        ready = waiting and (waiting[0].appends or len(waiting[0].rooms) == LARGEST_GROUP)
+        pause = 0 if ready else self._gather - (perf_counter() - self._group.began)
+        self._loop.call_later(pause, self._write_next)
 
     def _report_timings(self) -> None:
         for store_seconds, move_seconds in self._timings:

@@ -23,6 +23,9 @@ T = TypeVar("T")
 U = TypeVar("U")
 Answers: TypeAlias = list[Any] | None
 """The answers to a batch's queries, or None if one of its conditions did not hold."""
+Appended: TypeAlias = Callable[[list[int] | Exception], None]
+"""Is given the places of the appends that were refused, which are all if the node has no lease.
+The others are durable by then."""
 
 GROUP_OPERATIONS: Final = 500
 """A group takes no further batch once it has this many, so no call holds the store for long."""
@@ -59,8 +62,8 @@ class Backend(Protocol):
 
     async def execute(self, priority: Priority, batches: Sequence[Batch]) -> list[Answers]: ...
 
-    async def append(self, node: str, appends: Sequence[Append]) -> list[bool]:
-        """Says which were written: none, if the node has no lease. They are durable by then."""
+    def append(self, node: str, appends: Sequence[Append], done: Appended) -> None:
+        """Calls `done` once, unless it raises."""
 
     def snapshot(self) -> AbstractAsyncContextManager[None]:
         """Meanwhile bulk batches of the queries `IN_A_SNAPSHOT` see one instant. Nobody waits."""

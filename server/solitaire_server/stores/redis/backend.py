@@ -10,8 +10,15 @@ from typing import Any, Final
 from solitaire_server.errors import DataError, StoreError
 from solitaire_server.stores.operations import FORMAT, IN_A_SNAPSHOT, Append, Batch
 from solitaire_server.stores.redis import commands
-from solitaire_server.stores.redis.connections import RedisConnections, Script
-from solitaire_server.stores.store import IN_USE_BY_FORMAT_1, Answers, Priority, Store, check_format
+from solitaire_server.stores.redis.connections import Call, RedisConnections, Script
+from solitaire_server.stores.store import (
+    IN_USE_BY_FORMAT_1,
+    Answers,
+    Appended,
+    Priority,
+    Store,
+    check_format,
+)
 
 _STORE: Final = Script("store.lua")
 _FORMAT: Final = Script("format.lua")
@@ -25,6 +32,7 @@ SNAPSHOT_LONGEST_S: Final = 23 * 3600
 class RedisBackend:
     def __init__(self, connections: RedisConnections) -> None:
         self._connections = connections
+        self._append = connections.words(_STORE, b"append")
         self._snapshot: str | None = None
         self._snapshot_ends = 0.0
         self._snapshot_connection = 0
@@ -42,11 +50,9 @@ class RedisBackend:
         except UnicodeError as error:
             raise DataError(f"Cannot use {self._connections.name}: {error}.") from None
 
-    async def append(self, node: str, appends: Sequence[Append]) -> list[bool]:
-        words, written = commands.pack_appends(appends), [True] * len(appends)
-        for refused in await self._connections.run(Priority.MOVE, _STORE, b"append", node, *words):
-            written[refused] = False
-        return written
+    def append(self, node: str, appends: Sequence[Append], done: Appended) -> None:
+        words = *self._append, node, *commands.pack_appends(appends)
+        self._connections.send(Call(Priority.MOVE, words, done, _STORE))
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[None]:

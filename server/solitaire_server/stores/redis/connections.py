@@ -5,17 +5,26 @@ import hashlib
 import re
 from collections.abc import Awaitable
 from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from typing import Any, Final
 
 from hiredis import ReplyError
+from msgspec import Struct
 from redis.asyncio.sentinel import MasterNotFoundError
 from redis.exceptions import RedisError
 
 from solitaire_server.errors import DataError, StoreError
 from solitaire_server.stores.redis.addresses import Address
-from solitaire_server.stores.redis.connection import TIMEOUT_S, Argument, RedisConnection
+from solitaire_server.stores.redis.connection import (
+    TIMEOUT_S,
+    Argument,
+    OnReply,
+    RedisConnection,
+    resolving,
+)
 from solitaire_server.stores.store import Priority
+from solitaire_server.tasks import Tasks
 
 ASK_SENTINELS_EVERY: Final = 0.25
 _PREFIX: Final = re.compile(r"[A-Za-z0-9_.:-]{1,64}")
@@ -25,6 +34,16 @@ class Script:
     def __init__(self, name: str) -> None:
         self.source = (files(__package__) / name).read_bytes()
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest().encode()
+
+
+class Call(Struct):
+    """A failure reaches `on_reply` as a `StoreError`."""
+
+    priority: Priority
+    words: tuple[Argument, ...]
+    on_reply: OnReply
+    script: Script | None = None
+    may_reconnect: bool = True
 
 
 class RedisConnections:
@@ -43,39 +62,30 @@ class RedisConnections:
         self.made = dict.fromkeys(Priority, 0)
         """How many times each connection has been begun."""
         self._following: asyncio.Task[None] | None = None
+        self._connects = Tasks()
         self._closed = False
 
-    def run(self, priority: Priority, script: Script, *arguments: Argument) -> Awaitable[Any]:
-        return self.call(priority, (b"EVALSHA", script.sha, b"1", self._prefix, *arguments), script)
+    def words(self, script: Script, *arguments: Argument) -> tuple[Argument, ...]:
+        return b"EVALSHA", script.sha, b"1", self._prefix, *arguments
 
-    async def call(
+    def run(self, priority: Priority, script: Script, *arguments: Argument) -> Awaitable[Any]:
+        return self.call(priority, self.words(script, *arguments), script)
+
+    def call(
         self, priority: Priority, words: tuple[Argument, ...], script: Script | None = None
-    ) -> Any:
+    ) -> Awaitable[Any]:
+        reply = asyncio.get_running_loop().create_future()
+        self.send(Call(priority, words, resolving(reply), script))
+        return reply
+
+    def send(self, call: Call) -> None:
         """A connection that turns out to be broken is made again, once. A Redis that is down fails
         at once, and the caller decides when to ask again."""
-        try:
-            while True:
-                connection = old = self._connections.get(priority)
-                if not (connection and connection.usable):
-                    connection = await self._connect(priority)
-                try:
-                    return await connection.call(words)
-                except ReplyError as error:
-                    if not (script and str(error).startswith("NOSCRIPT")):
-                        raise
-                    words = b"EVAL", script.source, *words[2:]
-                except ConnectionError:
-                    if connection is not old:
-                        raise
-        except TimeoutError:
-            raise StoreError(f"{self.name} gave no answer in {TIMEOUT_S} s.") from None
-        except (ReplyError, RedisError, OSError) as error:
-            if str(error).startswith(("READONLY", "MASTERDOWN")):
-                # Redis has failed over. New connections to the same address reach the primary.
-                for each in self._connections.values():
-                    each.retire()
-            kind = DataError if str(error).startswith("WRONGTYPE") else StoreError
-            raise kind(self._explain(error)) from None
+        connection = self._connections.get(call.priority)
+        if connection and connection.usable:
+            connection.send(call.words, partial(self._answered, call))
+        else:
+            self._connects.spawn(self._connect_and_send(call))
 
     async def close(self) -> None:
         self._closed = True
@@ -84,7 +94,31 @@ class RedisConnections:
         if self._following:
             self._following.cancel()
             await asyncio.wait([self._following])
+        await self._connects.wait()
         await self._address.close()
+
+    async def _connect_and_send(self, call: Call) -> None:
+        call.may_reconnect = False
+        try:
+            connection = await self._connect(call.priority)
+            connection.send(call.words, partial(self._answered, call))
+        except Exception as error:
+            self._answered(call, error)
+
+    def _answered(self, call: Call, reply: Any) -> None:
+        if not isinstance(reply, Exception):
+            call.on_reply(reply)
+        elif isinstance(reply, ReplyError) and call.script and str(reply).startswith("NOSCRIPT"):
+            call.words = b"EVAL", call.script.source, *call.words[2:]
+            self.send(call)
+        elif isinstance(reply, ConnectionError) and call.may_reconnect:
+            self.send(call)
+        else:
+            if str(reply).startswith(("READONLY", "MASTERDOWN")):
+                # Redis has failed over. New connections to the same address reach the primary.
+                for each in self._connections.values():
+                    each.retire()
+            call.on_reply(self._store_error(reply))
 
     async def _connect(self, priority: Priority) -> RedisConnection:
         async with self._connecting[priority], asyncio.timeout(TIMEOUT_S):
@@ -111,6 +145,14 @@ class RedisConnections:
                 for priority, place in self._primaries.items():
                     if place != primary:
                         self._connections[priority].retire()
+
+    def _store_error(self, error: Exception) -> Exception:
+        if isinstance(error, TimeoutError):
+            return StoreError(f"{self.name} gave no answer in {TIMEOUT_S} s.")
+        if isinstance(error, ReplyError | RedisError | OSError):
+            kind = DataError if str(error).startswith("WRONGTYPE") else StoreError
+            return kind(self._explain(error))
+        return error
 
     def _explain(self, error: Exception) -> str:
         reason = str(error)

@@ -16,7 +16,15 @@ import filelock
 from solitaire_server.errors import DataError, StoreError
 from solitaire_server.stores.operations import FORMAT, Append, Batch, Change
 from solitaire_server.stores.sqlite.transaction import Transaction
-from solitaire_server.stores.store import IN_USE_BY_FORMAT_1, Answers, Priority, Store, check_format
+from solitaire_server.stores.store import (
+    IN_USE_BY_FORMAT_1,
+    Answers,
+    Appended,
+    Priority,
+    Store,
+    check_format,
+)
+from solitaire_server.tasks import Tasks
 
 FILE: Final = "store.sqlite"
 _BUSY_S: Final = 2
@@ -75,7 +83,7 @@ class _Thread:
 
 class SqliteBackend:
     def __init__(self, path: Path, held: AsyncExitStack) -> None:
-        self._held = held
+        self._held, self._appending = held, Tasks()
         self.writer = _Thread(path)
         self._readers = {priority: _Thread(path) for priority in Priority}
         for thread in (self.writer, *self._readers.values()):
@@ -97,8 +105,16 @@ class SqliteBackend:
             await self._readers[priority].transact("BEGIN", partial(work, False))
         return answers
 
-    async def append(self, node: str, appends: Sequence[Append]) -> list[bool]:
-        return await self._write(lambda transaction: transaction.append(node, appends))
+    def append(self, node: str, appends: Sequence[Append], done: Appended) -> None:
+        async def write() -> None:
+            try:
+                refused = await self._write(lambda transaction: transaction.append(node, appends))
+            except Exception as error:
+                done(error)
+            else:
+                done(refused)
+
+        self._appending.spawn(write())
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[None]:
@@ -113,6 +129,7 @@ class SqliteBackend:
         return []
 
     async def close(self) -> None:
+        await self._appending.wait()
         await self._held.aclose()
 
     async def _write(self, work: Callable[[Transaction], T]) -> T:

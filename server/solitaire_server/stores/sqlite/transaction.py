@@ -42,23 +42,24 @@ class Transaction:
                 answers.append(self._answer(each))
         return answers
 
-    def append(self, node: str, appends: Sequence[op.Append]) -> list[bool]:
+    def append(self, node: str, appends: Sequence[op.Append]) -> list[int]:
+        """The places of those that are refused."""
         if not self._holds(op.IfLease(node)):
-            return [False] * len(appends)
+            return list(range(len(appends)))
         fences = json.loads(self._value(_FENCES, json.dumps([each.code for each in appends])))
-        written = []
-        for each, (token, length) in zip(appends, fences, strict=True):
+        refused = []
+        for number, (each, (token, length)) in enumerate(zip(appends, fences, strict=True)):
             log, entries = f"log:{each.code}", each.entries
             if token == each.token and length == each.length:
-                written.append(True)
                 for entry in entries:
                     self._changes += ("Push", log, entry, None)
                 for batch in each.batches:
                     self.run(batch)
             else:
                 stored = self._answer(op.Slice(log, each.length, len(entries)))
-                written.append(token == each.token and stored == entries != [])
-        return written
+                if not (token == each.token and stored == entries != []):
+                    refused.append(number)
+        return refused
 
     def flush(self) -> None:
         changes, self._changes = self._changes, []
