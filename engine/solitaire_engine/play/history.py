@@ -2,7 +2,8 @@
 
 import struct
 from collections.abc import Iterator, Sequence
-from typing import Final, overload
+from itertools import compress
+from typing import Any, Final, overload
 
 from msgspec import Struct
 
@@ -49,19 +50,23 @@ class History(Sequence[TimedMove]):
         return twin
 
     def moves_of(self, seat: int) -> list[Move]:
-        seats = self._rows[:: _ROW.size]
-        return [move for move, mover in zip(self.moves, seats, strict=True) if mover == seat]
+        return [*compress(self.moves, map(seat.__eq__, self._seats()))]
 
-    def homes_of(self, seat: int) -> list[tuple[int, int]]:
-        """The `ms` and `home` of each of the seat's moves."""
-        return [(ms, home) for mover, ms, home, _ in _ROW.iter_unpack(self._rows) if mover == seat]
+    def rows_of(self, seat: int) -> Iterator[tuple[int, int, int, bool]]:
+        return compress(_ROW.iter_unpack(bytes(self._rows)), map(seat.__eq__, self._seats()))
+
+    def columns(self) -> list[tuple[Any, ...]]:
+        """The moves' seats, their times, their homes and their autos."""
+        return [*zip(*_ROW.iter_unpack(self._rows), strict=True)] or [()] * 4
+
+    def _seats(self) -> bytearray:
+        return self._rows[:: _ROW.size]
 
     def __len__(self) -> int:
         return len(self.moves)
 
     def __iter__(self) -> Iterator[TimedMove]:
-        rows = zip(self.moves.copy(), _ROW.iter_unpack(bytes(self._rows)), strict=True)
-        return (TimedMove(move, seat, ms, home, auto) for move, (seat, ms, home, auto) in rows)
+        return map(TimedMove, self.moves.copy(), *self.columns())
 
     @overload
     def __getitem__(self, index: int) -> TimedMove: ...

@@ -336,7 +336,7 @@ class Match:
         """The seat's cards home, at the deal and at each change: time, moves so far, and count."""
         home = sum(name in self.rules.foundations for name in self.table.deals[seat])
         yield 0, 0, home
-        for count, (ms, now_home) in enumerate(self.made.homes_of(seat), 1):
+        for count, (_, ms, now_home, _) in enumerate(self.made.rows_of(seat), 1):
             if now_home != home:
                 home = now_home
                 yield ms, count, home

@@ -47,7 +47,8 @@ class _Reach:
         for place, height in self._fresh - self.heights:
             self._add(place, height)
         for card, place, left in self._lifts:
-            self._try(card, place, left)
+            if card in self.built or card in self.homes:
+                self._try(card, place, left)
         return known != (len(self.heights), len(self.built)) or not self._fresh <= self.heights
 
     def _add(self, place: int, height: int) -> None:

@@ -74,6 +74,7 @@ def record_of(result: Result) -> Record:
     header, match, placings = result.header, result.match, result.placings
     home, places = tuple(each.home for each in placings), tuple(each.place for each in placings)
     scores = tuple(each.score for each in placings) if header.play_to else ()
+    seats, times, *_ = match.made.columns()
     return Record(
         format=FORMAT,
         game=header.game,
@@ -81,7 +82,7 @@ def record_of(result: Result) -> Record:
         rules_version=header.rules_version,
         mode=None if header.mode == "solo" else header.mode,
         deals=list(match.table.deals),
-        moves=[RecordedMove(move_text(made.move), made.seat, made.ms) for made in match.made],
+        moves=[*map(RecordedMove, map(move_text, match.made.moves), seats, times)],
         seed=None if header.cards else result.seed.hex(),
         seed_hash=None if header.cards else seed_hash(result.seed),
         decks=result.decks,

@@ -50,17 +50,18 @@ class Journal:
         """Applies an entry that is no move, and the ending that it brings about. Raises if it is
         not allowed."""
         room, match, staying = self.room, self.room.playing, self.room.staying
-        delta = self._apply(entry)
+        room.apply(entry)
         outbox = self.outbox = self.outbox or Outbox()
+        if match and not room.playing:
+            outbox.results += (result_of(room),)
+            messages.show_result(room, outbox.results[-1])
         outbox.entries.append(log.pack(entry))
         outbox.relist |= not isinstance(entry, log.Declared | log.Passed | log.Stuck)
         if len(self.listeners) > len(room.seats) + 1:
             self._close_up(staying, entry.at)
         else:
-            outbox.messages += self._addressed(delta)
-        if match and not room.playing:
-            outbox.results += (result_of(room),)
-        elif match and (ending := match.decided()):
+            self._tell(self._delta(entry), outbox)
+        if match and room.playing and (ending := match.decided()):
             self.write(log.Ended(entry.at, ending.cause, ending.winner))
 
     def play(self, entry: log.Moved, move: Move) -> None:
@@ -85,7 +86,7 @@ class Journal:
         )
         outbox = self.outbox = self.outbox or Outbox()
         outbox.entries.append(log.pack(entry))
-        outbox.messages += self._addressed(delta)
+        self._tell(delta, outbox)
         outbox.moves += 1
         # The lobby shows a public table's score.
         if progress and room.header.public and is_foundation(move.target):
@@ -117,12 +118,13 @@ class Journal:
                 outbox.messages.append((messages.legal(self.room, seat), (self.listeners[seat],)))
         return outbox
 
-    def _addressed(self, delta: Delta) -> list[Addressed]:
+    def _tell(self, delta: Delta, outbox: Outbox) -> None:
         room = self.room
         if room.header.mode != "race":
-            return [(delta, self.listeners)]
-        seats = zip((*range(len(room.seats)), None), self.listeners, strict=True)
-        return [(messages.race_delta(room, delta, seat), (listener,)) for seat, listener in seats]
+            outbox.messages.append((delta, self.listeners))
+            return
+        for seat, listener in zip((*range(len(room.seats)), None), self.listeners, strict=True):
+            outbox.messages.append((messages.race_delta(room, delta, seat), (listener,)))
 
     def _close_up(self, staying: list[int], now: int) -> None:
         """The seats have new numbers and the game new piles, which only a snapshot can say."""
@@ -131,9 +133,8 @@ class Journal:
         for seat, listener in zip((*range(len(staying)), None), self.listeners, strict=True):
             self.send(messages.snapshot(self.room, seat, now), listener)
 
-    def _apply(self, entry: log.LogEntry) -> Delta:
+    def _delta(self, entry: log.LogEntry) -> Delta:
         room = self.room
-        room.apply(entry)
         seat, id = (
             (entry.seat, entry.id or None) if isinstance(entry, log.SeatEntry) else (None, None)
         )

@@ -14,7 +14,7 @@ from solitaire_server.rooms import series
 from solitaire_server.rooms.hindsight import hindsight_of
 from solitaire_server.rooms.instructions import instructions, table_terms
 from solitaire_server.rooms.kinds import KINDS
-from solitaire_server.rooms.result import result_of
+from solitaire_server.rooms.result import Result, result_of
 from solitaire_server.rooms.room import Room
 
 ASK_AFTER: Final = 15 * SECOND
@@ -49,7 +49,7 @@ def state(room: Room) -> wire.RoomState:
         can_undo=bool(playing and playing.terms.assisted and playing.made),
         can_redo=bool(playing and playing.undone),
         stuck=room.stuck,
-        result=_result(room) if room.ending else None,
+        result=room.shown_result or show_result(room, result_of(room)) if room.ending else None,
         host=room.host,
         swap=header.swap,
         play_to=header.play_to,
@@ -130,11 +130,9 @@ def _seat(room: Room, number: int, with_rating: bool) -> wire.SeatState | None:
     )
 
 
-def _result(room: Room) -> wire.Result:
-    if room.shown_result:
-        return room.shown_result
+def show_result(room: Room, result: Result) -> wire.Result:
+    """What the room's state says of its result from now on."""
     assert room.ending
-    result = result_of(room)
     placings, secret = result.placings, result.when < result.header.closes
     room.shown_result = wire.Result(
         cause=result.cause,

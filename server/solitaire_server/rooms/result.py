@@ -60,7 +60,7 @@ def result_of(room: Room) -> Result:
     assert ending
     occupants = [room.seat(seat).occupant for seat in match.seats]
     moved = [
-        bool(match.undone) or any(made.seat == seat and not made.auto for made in match.made)
+        bool(match.undone) or not all(auto for *_, auto in match.made.rows_of(seat))
         for seat in match.seats
     ]
     ratings = (
