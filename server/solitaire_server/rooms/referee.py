@@ -77,7 +77,11 @@ class Referee:
         """Does what is due, and returns the room's time."""
         now = self.room.time(wall)
         if now >= self.due:
-            self._tick(now)
+            match = self.room.playing
+            if match and now < self._clocks_due and not match.is_dead(now):
+                self.due = min(self._clocks_due, match.look_at or math.inf)
+            else:
+                self._tick(now)
         return now
 
     def _tick_for(self, wall: int, seat: int) -> tuple[int, int]:
@@ -148,8 +152,7 @@ class Referee:
     def command(self, wall: int, seat: int, command: wire.Command) -> None:
         queue, now = self.queues[seat], self.room.time(wall)
         if now >= self.due:
-            self._tick(now)
-            seat = queue.auto.seat
+            now, seat = self._tick_for(wall, seat)
         if command.id <= queue.last_id:
             refused = RefusedError(Code.DUPLICATE, "That command has been judged. Ids must rise.")
             self._refuse(seat, command, refused)
