@@ -1,7 +1,7 @@
 """A room in this node's memory: its referee, joined to sockets, a timer and the write queue."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from solitaire_engine.play.match import MINUTE
@@ -149,13 +149,15 @@ class HostedRoom:
             outbox = self._writing = self.journal.take()
             if outbox is None:
                 return None
-            batches = self._batches(outbox) if outbox.relist or outbox.closing else []
+            batches: Sequence[Batch] = ()
+            if outbox.relist or outbox.closing:
+                batches = self._batches(outbox)
         except Exception as error:
             self._owner.fail(self, error)
             return None
         if outbox.entries and not self._has_written:
             self._has_written = True
-            batches.insert(0, [Remove(directory.room_key(self.code), "lost_at")])
+            batches = [Remove(directory.room_key(self.code), "lost_at")], *batches
         return Append(self.code, self.token, self._length, outbox.entries, batches)
 
     def stored(self) -> int:

@@ -205,7 +205,7 @@ IN_A_SNAPSHOT: Final = (Get, Fields, Scan, Length, Slice, Score, Members)
 # Fenced logs
 
 
-class Append(Struct):
+class Append(Struct, gc=False):
     """Entries for the list `log:CODE`, which must have `length` so far, while the map `room:CODE`
     must have this `token`. With no entries, it only checks that.
 
