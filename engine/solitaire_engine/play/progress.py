@@ -79,11 +79,11 @@ def has_plain_way_on(rules: Rules, layout: Layout) -> bool:
     """A cheap test that most live seats pass: a waste card fits, or a top card can go home."""
     if not is_modelled(rules):
         return False
-    piles, reachable, tops = layout.piles, waste_cards(rules, layout).keys(), []
+    piles, reachable = layout.piles, waste_cards(rules, layout).keys()
     fits = rules.fits(piles)
-    for name in rules.tableau:
-        tops.append((piles[name].cards or (NO_CARD,))[-1])
-        if not reachable.isdisjoint(fits.onto[name][tops[-1]]):
+    tops = [(piles[name].cards or (NO_CARD,))[-1] for name in rules.tableau]
+    for name, top in zip(rules.tableau, tops, strict=True):
+        if not reachable.isdisjoint(fits.onto[name][top]):
             return True
     wanted = NONE.union(*[cards[len(piles[name].cards)] for name, cards in fits.home.items()])
     return not (wanted.isdisjoint(tops) and wanted.isdisjoint(reachable))

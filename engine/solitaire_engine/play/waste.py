@@ -1,5 +1,6 @@
 """Which cards drawing alone can bring to the top of the waste."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 from solitaire_engine.cards import Card
@@ -17,16 +18,14 @@ def waste_cards(rules: Rules, layout: Layout) -> dict[Card, int]:
     turned = layout.piles[WASTE].cards
     cards = turned + layout.piles[STOCK].cards[::-1]
     recycles = stock.passes is None or layout.redeals + 1 < stock.passes
-    tops = waste_tops(len(cards), len(turned), stock.draw, recycles)
-    found = dict(zip(map(cards.__getitem__, tops), tops.values(), strict=True))
-    if len(found) < len(tops):
-        # A card that is there twice is reached the first time.
-        found.update((cards[place], tops[place]) for place in reversed(tops))
+    found: dict[Card, int] = {}
+    for place, draws in waste_tops(len(cards), len(turned), stock.draw, recycles).items():
+        found.setdefault(cards[place], draws)
     return found
 
 
 @lru_cache(maxsize=4096)
-def waste_tops(size: int, turned: int, step: int, recycles: bool) -> dict[int, int]:
+def waste_tops(size: int, turned: int, step: int, recycles: bool) -> Mapping[int, int]:
     """The same by place, among `size` cards in the order drawn, of which `turned` have been."""
 
     def a_pass(start: int) -> list[int]:
