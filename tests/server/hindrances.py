@@ -14,9 +14,11 @@ class SlowWrites:
 
     def __init__(self, server, monkeypatch, *, after=False):
         self.reached, self.go, self.fault = asyncio.Event(), asyncio.Event(), None
+        self.sizes = []
         append, tasks = partial(refused, server.store.backend.append), Tasks()
 
         async def slow(node, batch):
+            self.sizes.append(len(batch))
             answer = await append(node, batch) if after else None
             self.reached.set()
             await self.go.wait()

@@ -1,6 +1,7 @@
 """A room's logic with no sockets or store, and a client's picture of it from every place."""
 
 import itertools
+from copy import copy
 from dataclasses import replace
 
 from solitaire_client.library.picture import Picture
@@ -131,6 +132,10 @@ class Sitting:
         assert self.room.time(lost_at + down_for) == self.now
 
     def collect(self):
+        # Moves and searches leave most deadlines as they were, which must never make one late.
+        afresh = copy(self.referee)
+        afresh._plan()
+        assert self.referee.due <= afresh.due
         if not (outbox := self.referee.journal.take()):
             return
         self.log += outbox.entries

@@ -44,6 +44,20 @@ async def test_a_store_carries_on_after_redis_is_killed_and_forgets_its_scripts(
         assert await log(store) == [b"0", b"1"]
 
 
+async def test_closing_answers_an_append_that_is_under_way_and_refuses_the_next(tmp_path, connect):
+    with RedisServer(tmp_path) as redis:
+        store = await connect(redis.url)
+        await own(store)
+        assert await append(store, 0, b"0")
+        redis.process.send_signal(signal.SIGSTOP)
+        waiting = refused(store.backend.append, "north", [op.Append("ROOM", "t1", 1, [b"1"])])
+        await store.close()
+        redis.process.send_signal(signal.SIGCONT)
+        assert str(waiting.exception()) == "The store is closed."
+        with pytest.raises(StoreError, match="closed"):
+            await append(store, 2, b"2")
+
+
 async def test_calls_to_a_frozen_redis_give_up_and_no_reply_goes_astray(tmp_path, connect):
     with RedisServer(tmp_path) as redis:
         store = await connect(redis.url)

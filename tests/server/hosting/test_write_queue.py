@@ -4,9 +4,11 @@ import asyncio
 
 import pytest
 
-from solitaire_server.hosting import hosted
+from solitaire_server.errors import StoreError
+from solitaire_server.hosting import hosted, writer
 from solitaire_server.stores import operations as op
 from tests.server.hindrances import SlowWrites
+from tests.server.wire import eventually
 
 
 @pytest.mark.parametrize("key", ["\ud800", None], ids=["refused", "not even sent"])
@@ -37,3 +39,36 @@ async def test_a_message_that_cannot_be_sent_harms_no_other_room(server, wires, 
     assert (await other.ask("move", move="draw"))["type"] == "delta"
     back = await wires.join(server, bad.code, bad.token)
     assert back.first["recent"] == [[1, "draw"]]
+
+
+async def test_more_rooms_than_fit_in_a_write_are_stored_in_turn(server, wires, monkeypatch):
+    players = [await wires.alone(server) for _ in range(6)]
+    await server.registry.writer.idle.wait()
+    monkeypatch.setattr(writer, "LARGEST_GROUP", 2)
+    slow = SlowWrites(server, monkeypatch)
+    for each in players:
+        await each.send("move", id=1, move="draw")
+        await slow.reached.wait()
+    await eventually(lambda: all(server.registry.hosted[p.code].room.playing.made for p in players))
+    assert slow.sizes == [1]
+    slow.go.set()
+    for each in players:
+        assert (await each.verdict(1))["played"]["move"] == "draw"
+    assert slow.sizes == [1, 2, 2, 1]
+
+
+async def test_a_write_is_not_tried_again_once_its_lease_is_lost(server, wires, monkeypatch):
+    player = await wires.alone(server)
+    await server.registry.writer.idle.wait()
+    slow = SlowWrites(server, monkeypatch)
+    await player.send("move", id=1, move="draw")
+    await slow.reached.wait()
+    server.lease.lose(server.lease.node, "a test")
+    slow.fault = StoreError("It is away.")
+    slow.go.set()
+    await server.registry.writer.idle.wait()
+    assert slow.sizes == [1]
+    await server.lease.keep()
+    back = await wires.join(server, player.code, player.token)
+    assert not back.first.get("recent")
+    assert (await back.ask("move", move="draw"))["type"] == "delta"
