@@ -64,7 +64,7 @@ class Listener:
         if not settings.private and not (worker and worker.number):
             admission.files.warn_if_low(limits.connections)
         often = min(1, limits.hello_seconds / 4, limits.silent_seconds / 4)
-        self._tasks.repeat(0, partial(self._check_timeouts, often))
+        self._tasks.repeat(often, self._check_timeouts)
         self._tasks.repeat(0.25, self._mark_round)
         self._tasks.repeat(floods.LOG_EVERY, self.connections.floods.flush)
         self._tasks.repeat(60, admission.address_limits.prune)
@@ -111,14 +111,13 @@ class Listener:
     async def _mark_round(self) -> None:
         self.connections.overflow.new_round(perf_counter())
 
-    async def _check_timeouts(self, seconds: float) -> None:
-        """One round of the connections, which lasts this long."""
-        now = perf_counter()
-        due = [connection for connection in self.connections if now > connection.check_at]
+    async def _check_timeouts(self) -> None:
+        connections = list(self.connections)
         # Sockets that came together are due their pings together, so the round is spread thin.
-        parts = min(len(due) // 20 + 1, 75)
-        for part in range(parts):
+        step = max(20, len(connections) // 75)
+        for start in range(0, len(connections), step):
             now = perf_counter()
-            for connection in due[part::parts]:
-                connection.check_timeouts(now)
-            await asyncio.sleep(seconds / parts)
+            for connection in connections[start : start + step]:
+                if now > connection.check_at:
+                    connection.check_timeouts(now)
+            await asyncio.sleep(0.012)

@@ -195,10 +195,9 @@ class Socket(Connection):
             return
         elif self._heartbeat.has_stopped(now, self._heard_at, allowed):
             self.transport.abort()
+        elif now > (ping_at := self._heartbeat.ping_at(self._heard_at, allowed)):
+            self._ping()
         else:
-            if now > self._heartbeat.ping_at(self._heard_at, allowed):
-                self._ping()
-            ping_at = self._heartbeat.ping_at(self._heard_at, allowed)
             self.check_at = min(ping_at, self._heard_at + allowed)
 
     def connection_lost(self, exc: Exception | None) -> None:
