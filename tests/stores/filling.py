@@ -16,7 +16,7 @@ async def own(store, code="ROOM", node="north", token="t1"):
 
 
 def refused(append, node, group):
-    """Makes a backend's `append` awaitable."""
+    """A future of the places that a backend's `append` refuses."""
     answer = asyncio.Future()
     append(node, group, resolving(answer))
     return answer

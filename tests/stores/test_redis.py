@@ -58,6 +58,18 @@ async def test_closing_answers_an_append_that_is_under_way_and_refuses_the_next(
             await append(store, 2, b"2")
 
 
+async def test_closing_does_not_wait_for_a_connection_that_is_being_made(tmp_path, connect):
+    with RedisServer(tmp_path) as redis:
+        # Choosing a database needs an answer.
+        store = await connect(redis.url.removesuffix("/0") + "/1")
+        redis.process.send_signal(signal.SIGSTOP)
+        waiting = refused(store.backend.append, "north", [op.Append("ROOM", "t1", 0, [b"0"])])
+        await asyncio.sleep(0)
+        await store.close()
+        redis.process.send_signal(signal.SIGCONT)
+        assert str(waiting.exception()) == "The store is closed."
+
+
 async def test_calls_to_a_frozen_redis_give_up_and_no_reply_goes_astray(tmp_path, connect):
     with RedisServer(tmp_path) as redis:
         store = await connect(redis.url)

@@ -1,7 +1,7 @@
 """Nothing is shown before it is stored: all rooms' entries go in one write, and then out.
 
-It runs on callbacks, since waking a task twice for each write adds a twentieth to a move's cost.
-Unless it is idle, exactly one is pending: the next write, the store's answer, or a retry.
+It runs on callbacks, since waking a task twice for each write adds about 4% to a move's cost.
+Unless it is idle, it awaits exactly one callback: the next write, the store's answer, or a retry.
 """
 
 import asyncio
@@ -39,14 +39,15 @@ class Writing(Protocol):
 
 
 class _Group(Struct):
-    """Rooms for one write, the first of which has waited `since`. They have given their `appends`
-    once it is that write's turn."""
+    """The rooms of one write."""
 
     rooms: list[Writing]
     since: float
+    """When the first of them was added."""
     appends: list[Append] | None = None
+    """Taken when its turn comes. A waiting group has them only if it is a failed one's part."""
     node: str | None = None
-    began: float = 0
+    """The lease under which they were taken."""
 
 
 class Writer:
@@ -57,12 +58,13 @@ class Writer:
         self._waiting: deque[_Group] = deque()
         self._group = _Group([], 0)
         """The one that is being written."""
+        self._began = self._sent_at = 0.0
         self.idle = asyncio.Event()
         self.idle.set()
         self._timings: list[tuple[float, float]] = []
 
     def add(self, room: Writing) -> None:
-        """Once, until the room's `take` is called."""
+        """A room must not be added again until its `take` has been called."""
         waiting = self._waiting
         if waiting and len(rooms := waiting[-1].rooms) < LARGEST_GROUP and not waiting[-1].appends:
             rooms.append(room)
@@ -78,13 +80,14 @@ class Writer:
             self.idle.set()
             return self._report_timings()
         group = self._group = self._waiting.popleft()
-        group.began = perf_counter()
+        self._began = perf_counter()
         if group.appends is None:
             rooms, group.rooms, group.appends, group.node = group.rooms, [], [], self._lease.node
             for room in rooms:
                 if append := room.take():
                     group.rooms.append(room)
                     group.appends.append(append)
+        self._sent_at = perf_counter()
         return self._write()
 
     def _write(self) -> None:
@@ -111,7 +114,7 @@ class Writer:
             except Exception as error:
                 room.failed(error)
         self._metrics.moves += moves
-        self._timings.append((stored_at - group.began, perf_counter() - group.since))
+        self._timings.append((stored_at - self._sent_at, perf_counter() - group.since))
         if len(self._timings) >= TIMINGS_KEPT:
             self._report_timings()
         return None
@@ -123,7 +126,7 @@ class Writer:
         if is_outage(error):
             # An append is safe to send again, so it is tried for as long as a lease would last.
             self._loop.call_later(RETRY_AFTER, self._write)
-            if perf_counter() - group.began > RENEWALS * lease.interval:
+            if perf_counter() - self._sent_at > RENEWALS * lease.interval:
                 lease.lose(group.node, str(error))
             return
         self._loop.call_soon(self._write_next)
@@ -131,7 +134,7 @@ class Writer:
             group.rooms[0].failed(error)
         else:
             # Sent one by one, only the room that is at fault fails.
-            for room, append in zip(group.rooms, group.appends, strict=True):
+            for room, append in zip(group.rooms[::-1], group.appends[::-1], strict=True):
                 self._waiting.appendleft(_Group([room], group.since, [append], group.node))
 
     def _pause(self) -> None:
@@ -139,7 +142,7 @@ class Writer:
         finished this pause before the next move comes."""
         waiting = self._waiting
         ready = waiting and (waiting[0].appends or len(waiting[0].rooms) == LARGEST_GROUP)
-        pause = 0 if ready else self._gather - (perf_counter() - self._group.began)
+        pause = 0 if ready else self._gather - (perf_counter() - self._began)
         self._loop.call_later(pause, self._write_next)
 
     def _report_timings(self) -> None:

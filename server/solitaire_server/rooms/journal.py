@@ -54,7 +54,7 @@ class Journal:
         outbox = self.outbox = self.outbox or Outbox()
         if match and not room.playing:
             outbox.results += (result_of(room),)
-            messages.show_result(room, outbox.results[-1])
+            messages.keep_result(room, outbox.results[-1])
         outbox.entries.append(log.pack(entry))
         outbox.relist |= not isinstance(entry, log.Declared | log.Passed | log.Stuck)
         if len(self.listeners) > len(room.seats) + 1:

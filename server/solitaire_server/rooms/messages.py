@@ -49,7 +49,7 @@ def state(room: Room) -> wire.RoomState:
         can_undo=bool(playing and playing.terms.assisted and playing.made),
         can_redo=bool(playing and playing.undone),
         stuck=room.stuck,
-        result=room.shown_result or show_result(room, result_of(room)) if room.ending else None,
+        result=(room.shown_result or keep_result(room, result_of(room))) if room.ending else None,
         host=room.host,
         swap=header.swap,
         play_to=header.play_to,
@@ -130,8 +130,8 @@ def _seat(room: Room, number: int, with_rating: bool) -> wire.SeatState | None:
     )
 
 
-def show_result(room: Room, result: Result) -> wire.Result:
-    """What the room's state says of its result from now on."""
+def keep_result(room: Room, result: Result) -> wire.Result:
+    """Makes the result as players see it, and keeps it for every later state of the room."""
     assert room.ending
     placings, secret = result.placings, result.when < result.header.closes
     room.shown_result = wire.Result(

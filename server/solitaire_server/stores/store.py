@@ -24,8 +24,8 @@ U = TypeVar("U")
 Answers: TypeAlias = list[Any] | None
 """The answers to a batch's queries, or None if one of its conditions did not hold."""
 Appended: TypeAlias = Callable[[list[int] | Exception], None]
-"""Is given the places of the appends that were refused, which are all if the node has no lease.
-The others are durable by then."""
+"""Is given the error, or the places of the appends that were refused: all, if the node has no
+lease. The others are durable by then."""
 
 GROUP_OPERATIONS: Final = 500
 """A group takes no further batch once it has this many, so no call holds the store for long."""
@@ -63,7 +63,7 @@ class Backend(Protocol):
     async def execute(self, priority: Priority, batches: Sequence[Batch]) -> list[Answers]: ...
 
     def append(self, node: str, appends: Sequence[Append], done: Appended) -> None:
-        """Calls `done` once, unless it raises."""
+        """Either raises, or sees that `done` is called once."""
 
     def snapshot(self) -> AbstractAsyncContextManager[None]:
         """Meanwhile bulk batches of the queries `IN_A_SNAPSHOT` see one instant. Nobody waits."""

@@ -72,3 +72,22 @@ async def test_a_write_is_not_tried_again_once_its_lease_is_lost(server, wires, 
     back = await wires.join(server, player.code, player.token)
     assert not back.first.get("recent")
     assert (await back.ask("move", move="draw"))["type"] == "delta"
+
+
+async def test_the_stores_time_leaves_out_the_rooms_own_work(server, wires, monkeypatch):
+    player = await wires.alone(server)
+    await server.registry.writer.idle.wait()
+    room, seconds = server.registry.hosted[player.code], [0]
+    take, sample = room.take, server.metrics.registry.get_sample_value
+
+    def slow_take():
+        seconds[0] += 100
+        return take()
+
+    monkeypatch.setattr(writer, "perf_counter", lambda: seconds[0])
+    monkeypatch.setattr(room, "take", slow_take)
+    before = [sample(f"dsol_{name}_seconds_sum") for name in ("store", "move")]
+    await player.ask("move", move="draw")
+    await server.registry.writer.idle.wait()
+    after = [sample(f"dsol_{name}_seconds_sum") for name in ("store", "move")]
+    assert after == pytest.approx([before[0], before[1] + 100])

@@ -27,6 +27,7 @@ from solitaire_server.stores.store import Priority
 from solitaire_server.tasks import Tasks
 
 ASK_SENTINELS_EVERY: Final = 0.25
+_CLOSED: Final = "The store is closed."
 _PREFIX: Final = re.compile(r"[A-Za-z0-9_.:-]{1,64}")
 
 
@@ -37,13 +38,18 @@ class Script:
 
 
 class Call(Struct):
-    """A failure reaches `on_reply` as a `StoreError`."""
+    """A failure of Redis, or of the way to it, reaches `on_reply` as a `StoreError`."""
 
     priority: Priority
     words: tuple[Argument, ...]
     on_reply: OnReply
     script: Script | None = None
     may_reconnect: bool = True
+
+
+def _refuse_if_cancelled(call: Call, connecting: asyncio.Task[None]) -> None:
+    if connecting.cancelled():
+        call.on_reply(StoreError(_CLOSED))
 
 
 class RedisConnections:
@@ -62,7 +68,7 @@ class RedisConnections:
         self.made = dict.fromkeys(Priority, 0)
         """How many times each connection has been begun."""
         self._following: asyncio.Task[None] | None = None
-        self._connects = Tasks()
+        self._tasks = Tasks()
         self._closed = False
 
     def words(self, script: Script, *arguments: Argument) -> tuple[Argument, ...]:
@@ -85,16 +91,14 @@ class RedisConnections:
         if connection and connection.usable:
             connection.send(call.words, partial(self._answered, call))
         else:
-            self._connects.spawn(self._connect_and_send(call))
+            connecting = self._tasks.spawn(self._connect_and_send(call))
+            connecting.add_done_callback(partial(_refuse_if_cancelled, call))
 
     async def close(self) -> None:
         self._closed = True
         for connection in self._connections.values():
             connection.close()
-        if self._following:
-            self._following.cancel()
-            await asyncio.wait([self._following])
-        await self._connects.wait()
+        await self._tasks.cancel()
         await self._address.close()
 
     async def _connect_and_send(self, call: Call) -> None:
@@ -131,9 +135,9 @@ class RedisConnections:
                     connection.close()
                 elif primary:
                     self._primaries[priority] = primary
-                    self._following = self._following or asyncio.create_task(self._follow())
+                    self._following = self._following or self._tasks.spawn(self._follow())
         if self._closed or not connection:
-            raise StoreError("The store is closed.")
+            raise StoreError(_CLOSED)
         return connection
 
     async def _follow(self) -> None:
