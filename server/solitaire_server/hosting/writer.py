@@ -104,7 +104,6 @@ class Writer:
         if isinstance(refused, Exception):
             return self._failed(refused)
         group, stored_at, moves = self._group, perf_counter(), 0
-        self._pause()
         for number, room in enumerate(group.rooms):
             try:
                 if number in refused:
@@ -113,6 +112,7 @@ class Writer:
                     moves += room.stored()
             except Exception as error:
                 room.failed(error)
+        self._pause()
         self._metrics.moves += moves
         self._timings.append((stored_at - self._sent_at, perf_counter() - group.since))
         if len(self._timings) >= TIMINGS_KEPT:
