@@ -1,4 +1,7 @@
+from contextlib import suppress
+
 import pytest
+import redis
 
 from solitaire_server.errors import StoreError
 from solitaire_server.stores import operations as op
@@ -41,7 +44,9 @@ async def test_a_primary_that_was_replaced_is_left_while_it_still_takes_writes(c
 
         async def has_moved():
             await store.write(op.Add("tries", str(n := next(numbers)), n))
-            return new.zscore("dsol:tries", str(n)) and not old.zscore("dsol:tries", str(n))
+            # Sentinel drops the clients of a Redis that it promotes, and so may drop ours.
+            with suppress(redis.ConnectionError):
+                return new.zscore("dsol:tries", str(n)) and not old.zscore("dsol:tries", str(n))
 
         numbers = iter(range(1, 10**6))
         await eventually(has_moved)

@@ -32,8 +32,11 @@ async def test_a_crowd_of_followers_is_sent_fewer_matches_and_no_more_than_its_s
     for _ in range(3):
         await wires.match(server, public=True)
     followers = [await wires.lobby(server) for _ in range(3)]
-    assert len(await ask_tables(followers[0], "ask_tables", follow=True)) == 3
-    await ask_tables(followers[1], "ask_tables", follow=True)
+    # A list that went out between the two would use up the share.
+    with monkeypatch.context() as patch:
+        patch.setattr(server.lobby.tables, "_quiet_until", float("inf"))
+        assert len(await ask_tables(followers[0], "ask_tables", follow=True)) == 3
+        await ask_tables(followers[1], "ask_tables", follow=True)
     while len((await followers[0].next("tables"))["tables"]) > 1:
         pass
     lobby = followers[2]
