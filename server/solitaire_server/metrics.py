@@ -1,17 +1,13 @@
 """What `/metrics` reports of a node, besides its process."""
 
-import time
-from collections.abc import Iterator
 from typing import Final
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
-from prometheus_client.core import CounterMetricFamily
-from prometheus_client.registry import Collector
 
 _SECONDS: Final = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 
-class Metrics(Collector):
+class Metrics:
     def __init__(self) -> None:
         self.registry = registry = CollectorRegistry()
 
@@ -20,10 +16,7 @@ class Metrics(Collector):
 
         self.rooms = Gauge("dsol_rooms", "Rooms in memory", registry=registry)
         self.connections = Gauge("dsol_connections", "Open sockets", registry=registry)
-        self.moves = 0
-        """A plain number, since a `Counter` would take a lock for each write of moves."""
-        self._created = time.time()
-        registry.register(self)
+        self.moves = Counter("dsol_moves", "Moves stored", registry=registry)
         self.refusals = Counter("dsol_refusals", "Refusals", ["code"], registry=registry)
         self.takeovers = Counter(
             "dsol_takeovers", "Rooms taken from a lost node", registry=registry
@@ -33,6 +26,3 @@ class Metrics(Collector):
         )
         self.store_seconds = timing("dsol_store_seconds", "One grouped write to the store")
         self.loop_lag = timing("dsol_loop_lag_seconds", "How late the event loop wakes")
-
-    def collect(self) -> Iterator[CounterMetricFamily]:
-        yield CounterMetricFamily("dsol_moves", "Moves stored", self.moves, created=self._created)

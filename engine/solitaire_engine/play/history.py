@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Iterator, Sequence
-from itertools import compress
 from typing import Any, Final, overload
 
 from msgspec import Struct
@@ -50,17 +49,15 @@ class History(Sequence[TimedMove]):
         return twin
 
     def moves_of(self, seat: int) -> list[Move]:
-        return [*compress(self.moves, map(seat.__eq__, self._seats()))]
+        seats = self._rows[:: _ROW.size]
+        return [move for move, mover in zip(self.moves, seats, strict=True) if mover == seat]
 
     def rows_of(self, seat: int) -> Iterator[tuple[int, int, int, bool]]:
-        return compress(_ROW.iter_unpack(bytes(self._rows)), map(seat.__eq__, self._seats()))
+        return (row for row in _ROW.iter_unpack(bytes(self._rows)) if row[0] == seat)
 
     def columns(self) -> list[tuple[Any, ...]]:
         """The moves' seats, their times, their homes and their autos."""
         return [*zip(*_ROW.iter_unpack(self._rows), strict=True)] or [()] * 4
-
-    def _seats(self) -> bytearray:
-        return self._rows[:: _ROW.size]
 
     def __len__(self) -> int:
         return len(self.moves)

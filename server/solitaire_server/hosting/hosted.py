@@ -56,7 +56,7 @@ class HostedRoom:
         self._lists = lists
         self._length = self.room.seq
         """Entries that are stored, and so deltas that are sent."""
-        self._has_written = self._queued = False
+        self._has_written = False
         self._writing: Outbox | None = None
         self._timer: Timer | None = None
         self._timer_due = math.inf
@@ -67,8 +67,8 @@ class HostedRoom:
         try:
             return action(self._clock.now(), *args, **kwargs)
         finally:
-            if self.journal.outbox and not self._queued:
-                self._queue()
+            if self.journal.outbox:
+                self._owner.writer.add(self)
             if self.referee.due < self._timer_due:
                 self._set_timer(self.referee.due)
 
@@ -79,8 +79,8 @@ class HostedRoom:
             if socket in journal.listeners and not journal.closed:
                 referee.command(self._clock.now(), journal.listeners.index(socket), command)
         finally:
-            if journal.outbox and not self._queued:
-                self._queue()
+            if journal.outbox:
+                self._owner.writer.add(self)
             if referee.due < self._timer_due:
                 self._set_timer(referee.due)
 
@@ -122,8 +122,7 @@ class HostedRoom:
 
     def send(self, message: Message, socket: Socket) -> None:
         self.journal.send(message, socket)
-        if not self._queued:
-            self._queue()
+        self._owner.writer.add(self)
 
     def announce(self, message: Said | Pings) -> None:
         """Sends everyone something that is no part of the game, and so need not be stored."""
@@ -137,12 +136,7 @@ class HostedRoom:
 
     # For the writer
 
-    def _queue(self) -> None:
-        self._queued = True
-        self._owner.writer.add(self)
-
     def take(self) -> Append | None:
-        self._queued = False
         if self.gone:
             return None
         try:

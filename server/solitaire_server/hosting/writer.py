@@ -56,6 +56,8 @@ class Writer:
         self._gather = gather_ms / 1000
         self._loop = asyncio.get_running_loop()
         self._waiting: deque[_Group] = deque()
+        self._queued: set[Writing] = set()
+        """The rooms that wait to be asked for their appends."""
         self._group = _Group([], 0)
         """The one that is being written."""
         self._began = self._sent_at = 0.0
@@ -64,7 +66,9 @@ class Writer:
         self._timings: list[tuple[float, float]] = []
 
     def add(self, room: Writing) -> None:
-        """A room must not be added again until its `take` has been called."""
+        if room in self._queued:
+            return
+        self._queued.add(room)
         waiting = self._waiting
         if waiting and len(rooms := waiting[-1].rooms) < LARGEST_GROUP and not waiting[-1].appends:
             rooms.append(room)
@@ -84,6 +88,7 @@ class Writer:
         if group.appends is None:
             rooms, group.rooms, group.appends, group.node = group.rooms, [], [], self._lease.node
             for room in rooms:
+                self._queued.remove(room)
                 if append := room.take():
                     group.rooms.append(room)
                     group.appends.append(append)
@@ -113,7 +118,7 @@ class Writer:
             except Exception as error:
                 room.failed(error)
         self._pause()
-        self._metrics.moves += moves
+        self._metrics.moves.inc(moves)
         self._timings.append((stored_at - self._sent_at, perf_counter() - group.since))
         if len(self._timings) >= TIMINGS_KEPT:
             self._report_timings()

@@ -32,7 +32,6 @@ SNAPSHOT_LONGEST_S: Final = 23 * 3600
 class RedisBackend:
     def __init__(self, connections: RedisConnections) -> None:
         self._connections = connections
-        self._append = connections.words(_STORE, b"append")
         self._snapshot: str | None = None
         self._snapshot_ends = 0.0
         self._snapshot_connection = 0
@@ -51,7 +50,7 @@ class RedisBackend:
             raise DataError(f"Cannot use {self._connections.name}: {error}.") from None
 
     def append(self, node: str, appends: Sequence[Append], done: Appended) -> None:
-        words = *self._append, node, *commands.pack_appends(appends)
+        words = self._connections.words(_STORE, b"append", node, *commands.pack_appends(appends))
         self._connections.send(Call(Priority.MOVE, words, done, _STORE))
 
     @asynccontextmanager
